@@ -1,0 +1,54 @@
+const PAGE = 64 * 1024;
+/** A scanner loads 16 bytes at a time and plants a sentinel, so it needs room past the input. */
+const PADDING = 128;
+
+/**
+ * The input that has come and is not yet consumed. It lives in WebAssembly memory, above the first
+ * `base` bytes, which belong to a scanner. `start` and `end` are addresses in `bytes`.
+ */
+export class InputWindow {
+  readonly memory: WebAssembly.Memory;
+  /** The whole memory. `reserve` may replace it, and detach every older view. */
+  bytes: Buffer;
+  start: number;
+  end: number;
+  /** Whether no more input will come. */
+  ended = false;
+  /** What to add to an address to get its offset in the source. */
+  shift: number;
+
+  constructor(private readonly base: number) {
+    this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + PADDING) / PAGE) });
+    this.bytes = Buffer.from(this.memory.buffer);
+    this.start = base;
+    this.end = base;
+    this.shift = -base;
+  }
+
+  reserve(size: number): Uint8Array {
+    if (this.start > this.base) {
+      this.bytes.copyWithin(this.base, this.start, this.end);
+      this.shift += this.start - this.base;
+      this.end -= this.start - this.base;
+      this.start = this.base;
+    }
+    const missing = this.end + size + PADDING - this.bytes.length;
+    if (missing > 0) {
+      this.memory.grow(Math.ceil(Math.max(missing, this.end - this.base) / PAGE));
+      this.bytes = Buffer.from(this.memory.buffer);
+    }
+    return this.bytes.subarray(this.end, this.end + size);
+  }
+
+  commit(length: number): void {
+    this.end += length;
+  }
+
+  /** Drops everything, and expects the bytes at `offset` next. */
+  restart(offset: number): void {
+    this.start = this.base;
+    this.end = this.base;
+    this.shift = offset - this.base;
+    this.ended = false;
+  }
+}

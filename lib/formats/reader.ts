@@ -1,0 +1,73 @@
+import type { SqlType } from '../types/types.js';
+import type { Settings, Value } from '../values/value.js';
+
+/** Something that a query reads from each record. */
+export interface WantedField {
+  /** Names from the record down. None means the whole record. */
+  readonly path: readonly string[];
+  /** VARIANT or CELL for the value as it comes; any other type was declared, and is checked. */
+  readonly type: SqlType;
+}
+
+/** A test of text that a reader may be able to make on bytes, with nothing decoded. */
+export interface TextTest {
+  readonly kind: 'equals' | 'startsWith' | 'endsWith' | 'contains';
+  /** It holds if it holds for any of these. */
+  readonly texts: readonly string[];
+}
+
+/** A stretch of input that is already spelt as the output wants it. It is valid until the next record. */
+export class Verbatim {
+  bytes: Uint8Array = new Uint8Array(0);
+  start = 0;
+  end = 0;
+}
+
+/** The fields of a current record. Each is decoded when it is asked for, and not before. */
+export interface RecordCursor {
+  /** The current record's first line, from 1. */
+  readonly line: number;
+  /** The current record as it came, for the rejects. */
+  raw(): unknown;
+  /** Reads wanted field `index`. */
+  field(index: number): () => Value;
+  /** Reads it as a cast to NUMBER would, from its bytes; `slow` answers where they spell no plain number. */
+  number?(index: number, slow: () => Value): () => Value;
+  /** Tests it on its bytes; `slow` answers where it is anything but plain text. */
+  test?(index: number, test: TextTest, slow: () => Value): () => Value;
+  /** Reads it for a writer of this reader's own format, which copies what needs no change. */
+  verbatim?(index: number): () => Value | Verbatim;
+  /** Whether any record so far has had it, even as null. */
+  hasSeen(index: number): boolean;
+  /** Paths met in a sample of the records, for suggestions. Sampling stops once every field is seen. */
+  samplePaths(): Iterable<readonly string[]>;
+}
+
+/** Turns bytes, in chunks of any size, into records. It does no I/O, and never waits for more than one record. */
+export interface ByteReader extends RecordCursor {
+  /** Room for the next `size` bytes, so that a file can be read straight into the scanner's memory. */
+  reserve(size: number): Uint8Array;
+  /** Takes the first `length` bytes of that room. Call it only after `next` has given false. */
+  commit(length: number): void;
+  /** Says that no more bytes will come. */
+  end(): void;
+  /** Moves to the next whole record, if there is one. For a bad one it moves, then throws a row error. */
+  next(): boolean;
+  /** Makes `next` give false at the first line start or record start at or past this offset. */
+  stopAt: number;
+  /** The offset of the first byte that is not yet consumed, once `next` has given false. */
+  readonly offset: number;
+  /** The line that this offset is on. */
+  readonly nextLine: number;
+  /** Whether a reader that is new at this offset would read on just as this one does. */
+  readonly resumable: boolean;
+  /** Forgets all buffered input, and goes on at the start of a line elsewhere in the same source. */
+  restart(offset: number, line: number): void;
+}
+
+export interface ReaderOptions {
+  readonly settings: Settings;
+  readonly maxRecordSize: number;
+  /** False leaves every record to the plain reader. */
+  readonly scanner: boolean;
+}

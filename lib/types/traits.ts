@@ -1,0 +1,89 @@
+import type { DatetimeKind, DayTimeType, Field, IntegralKind, SqlType, YearMonthType } from './types.js';
+
+export function isIntegral(type: SqlType): type is Extract<SqlType, { kind: IntegralKind }> {
+  return type.kind === 'int' || type.kind === 'bigint' || type.kind === 'smallint' || type.kind === 'tinyint';
+}
+
+export function isFloating(type: SqlType): boolean {
+  return type.kind === 'double' || type.kind === 'float';
+}
+
+export function isNumeric(type: SqlType): boolean {
+  return isIntegral(type) || isFloating(type) || type.kind === 'decimal';
+}
+
+export function isText(type: SqlType): boolean {
+  return type.kind === 'string' || type.kind === 'cell';
+}
+
+export function isDatetime(type: SqlType): type is Extract<SqlType, { kind: DatetimeKind }> {
+  return type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamp_ntz';
+}
+
+export function isInterval(type: SqlType): type is YearMonthType | DayTimeType {
+  return type.kind === 'yearMonth' || type.kind === 'dayTime';
+}
+
+export function isNested(type: SqlType): boolean {
+  return type.kind === 'array' || type.kind === 'map' || type.kind === 'struct';
+}
+
+/** Whether what a value means is known only when it is seen. */
+export function isUntyped(type: SqlType): boolean {
+  return type.kind === 'variant' || type.kind === 'cell';
+}
+
+/** Whether values can be compared. Spark compares no maps, at any depth. */
+export function isOrderable(type: SqlType): boolean {
+  if (type.kind === 'array') return isOrderable(type.element);
+  if (type.kind === 'struct') return type.fields.every((field) => isOrderable(field.type));
+  return type.kind !== 'map';
+}
+
+export function sameType(left: SqlType, right: SqlType): boolean {
+  return left === right || (left.kind === right.kind && typeKey(left) === typeKey(right));
+}
+
+/** The type as Spark's `typeof` spells it. */
+export function typeName(type: SqlType): string {
+  return spell(type, (leaf) => (leaf.kind === 'cell' ? 'string' : leaf.kind));
+}
+
+/** The type as messages and DDL spell it. */
+export function typeLabel(type: SqlType): string {
+  return typeName(type).replace(/[a-z_]+(?![^<>,]*:)/g, (word) => word.toUpperCase());
+}
+
+/** Text that is equal for equal types only. Unlike `typeName`, it tells CELL and NUMBER apart. */
+export function typeKey(type: SqlType): string {
+  return spell(type, (leaf) => (leaf.kind === 'variant' ? (leaf.holds ?? leaf.kind) : leaf.kind));
+}
+
+function spell(type: SqlType, spellLeaf: (leaf: SqlType) => string): string {
+  switch (type.kind) {
+    case 'decimal':
+      return `decimal(${type.precision},${type.scale})`;
+    case 'yearMonth':
+    case 'dayTime':
+      return type.from === type.to ? `interval ${type.from}` : `interval ${type.from} to ${type.to}`;
+    case 'array':
+      return `array<${spell(type.element, spellLeaf)}>`;
+    case 'map':
+      return `map<${spell(type.key, spellLeaf)},${spell(type.value, spellLeaf)}>`;
+    case 'struct':
+      return `struct<${type.fields.map((field) => `${field.name}:${spell(field.type, spellLeaf)}`).join(',')}>`;
+    default:
+      return spellLeaf(type);
+  }
+}
+
+/** Names match in any letter case: two match when their folded forms are equal. */
+export function foldName(name: string): string {
+  return name.toLowerCase();
+}
+
+/** The items that `name` means: those spelt exactly so, or else those in another letter case. */
+export function matchName<Item extends Pick<Field, 'name'>>(items: readonly Item[], name: string): Item[] {
+  const exact = items.filter((item) => item.name === name);
+  return exact.length > 0 ? exact : items.filter((item) => foldName(item.name) === foldName(name));
+}

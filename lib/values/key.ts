@@ -1,0 +1,77 @@
+import { isNumeric } from '../types/traits.js';
+import { type SqlType, VARIANT } from '../types/types.js';
+import { sortedEntries, variantAsDouble } from './order.js';
+import type { List, SqlMap, Value, Variant, VariantObject } from './value.js';
+import { ownType, ownValue, textIn } from './variant.js';
+
+/** What a `Map` or `Set` compares by content. */
+export type Key = string | number | bigint | boolean | null;
+
+/** Starts the key of a VARIANT that is no plain text, number or boolean. */
+const TAG = '\0';
+
+/** Gives equal keys to exactly those values of a type that GROUP BY and DISTINCT hold equal. */
+export function keyFor(type: SqlType): (value: Value) => Key {
+  switch (type.kind) {
+    case 'variant':
+      return (value) => (value === null ? null : variantKey(value as Variant));
+    case 'binary':
+      return (value) => value && Buffer.from(value as Uint8Array).toString('latin1');
+    case 'array': {
+      const elementKey = keyFor(type.element);
+      return (value) => value && joinKeys((value as List).map(elementKey));
+    }
+    case 'struct': {
+      const fieldKeys = type.fields.map((field) => keyFor(field.type));
+      return (value) => value && joinKeys(fieldKeys.map((key, index) => key((value as List)[index])));
+    }
+    case 'map': {
+      const [keyKey, valueKey] = [keyFor(type.key), keyFor(type.value)];
+      const entryKey = ([key, item]: [Value, Value]): string => joinKeys([keyKey(key), valueKey(item)]);
+      return (value) => value && joinKeys([...(value as SqlMap)].map(entryKey).sort());
+    }
+    default:
+      return (value) => value as Key;
+  }
+}
+
+/** One key for a sequence of keys. Text carries its length, so no two sequences collide. */
+export function joinKeys(keys: readonly Key[]): string {
+  let joined = '';
+  for (const key of keys) joined += typeof key === 'string' ? `${key.length}"${key}` : `${key},`;
+  return joined;
+}
+
+function variantKey(variant: Variant): Key {
+  if (typeof variant === 'boolean' || typeof variant === 'bigint') return variant;
+  if (typeof variant === 'number') return numberKey(variant);
+  const text = textIn(variant);
+  if (text !== undefined) return text.startsWith(TAG) ? TAG + text : text;
+
+  const [type, value] = [ownType(variant), ownValue(variant)];
+  if (type.kind === 'decimal') return decimalKey(variant, value as bigint, type.scale);
+  if (isNumeric(type)) return typeof value === 'number' ? numberKey(value) : (value as bigint);
+  if (type.kind === 'map')
+    return `${TAG}{${joinKeys(
+      sortedEntries(value as VariantObject)
+        .flat()
+        .map(keyFor(VARIANT)),
+    )}`;
+  return `${TAG}${type.kind} ${keyFor(type)(value)}`;
+}
+
+/** A whole DOUBLE past 2^53 shares its key with the BIGINT that it equals. */
+function numberKey(number: number): Key {
+  return Number.isInteger(number) && !Number.isSafeInteger(number) ? BigInt(number) : number;
+}
+
+function decimalKey(variant: Variant, unscaled: bigint, scale: number): Key {
+  const unit = 10n ** BigInt(scale);
+  if (unscaled % unit === 0n)
+    return Number.isSafeInteger(Number(unscaled / unit)) ? Number(unscaled / unit) : unscaled / unit;
+  const digits = String(unscaled).replace(/0+$/, '');
+  // Up to 15 digits, a DOUBLE tells any two decimals apart.
+  return digits.length <= 15
+    ? variantAsDouble(variant)
+    : `${TAG}${digits}e${String(unscaled).length - scale}`;
+}
