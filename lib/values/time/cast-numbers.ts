@@ -1,0 +1,99 @@
+/** As a number, a timestamp is its seconds since 1970, and an interval a count of its last field. */
+import { rowError, type SqlxError } from '../../errors/error.js';
+import { isFloating, isIntegral, typeLabel } from '../../types/traits.js';
+import { type DecimalType, type IntegralKind, type SqlType, TIMESTAMP } from '../../types/types.js';
+import { divideRounded, fitsPrecision, formatDecimal, parseDecimal, rescale } from '../decimal.js';
+import { exactProduct, fitsInt64, MAX_INT64, MIN_INT64, toInt64 } from '../int64.js';
+import type { Int64 } from '../value.js';
+import { FIELD_SIZES, fitsInterval, type IntervalType } from './interval-fields.js';
+import { SECOND, unitsIn, wholeUnits } from './micros.js';
+
+type NumberCast = ((value: never) => Int64) | undefined;
+
+const INTEGRAL_LIMITS: Record<IntegralKind, number> = {
+  tinyint: 2 ** 7,
+  smallint: 2 ** 15,
+  int: 2 ** 31,
+  bigint: 2 ** 63,
+};
+const HINT = 'try_cast gives NULL for such values.';
+
+export function timestampToNumber(to: SqlType): NumberCast {
+  const seconds = (instant: Int64): number => Number(instant) / SECOND;
+  if (isIntegral(to)) return (instant: Int64) => toIntegral(unitsIn(instant, SECOND), to);
+  if (to.kind === 'double') return seconds;
+  if (to.kind === 'float') return (instant: Int64) => Math.fround(seconds(instant));
+  if (to.kind !== 'decimal') return undefined;
+  // Spark goes by way of a DOUBLE, which shows in timestamps more than 270 years from 1970.
+  return (instant: Int64) => {
+    const { unscaled, scale } = parseDecimal(String(seconds(instant))) as { unscaled: bigint; scale: number };
+    return toDecimal(unscaled, scale, to);
+  };
+}
+
+export function numberToTimestamp(from: SqlType): NumberCast {
+  if (isIntegral(from)) return (seconds: Int64) => clampedToInt64(exactProduct(seconds, SECOND));
+  if (isFloating(from)) return floatingToTimestamp;
+  if (from.kind !== 'decimal') return undefined;
+  return (unscaled: bigint) => {
+    const micros = wholeUnits(unscaled * BigInt(SECOND), 10n ** BigInt(from.scale));
+    if (fitsInt64(micros)) return micros;
+    throw overflow(formatDecimal(unscaled, from.scale), TIMESTAMP);
+  };
+}
+
+/** Spark gives its first or last timestamp for some counts of seconds that are out of range. */
+export function clampedToInt64(whole: Int64): Int64 {
+  if (fitsInt64(whole)) return whole;
+  return whole < 0 ? MIN_INT64 : MAX_INT64;
+}
+
+/** The microseconds in a finite number of seconds, rounded toward zero. */
+export function secondsToMicros(seconds: number): Int64 {
+  const micros = Math.trunc(seconds * SECOND) + 0;
+  return Number.isSafeInteger(micros) ? micros : BigInt(Math.max(-1e19, Math.min(micros, 1e19)));
+}
+
+function floatingToTimestamp(seconds: number): Int64 {
+  if (!Number.isFinite(seconds)) {
+    throw rowError('CAST_INVALID_INPUT', `The value ${seconds} is not a TIMESTAMP.`, { hint: HINT });
+  }
+  const micros = secondsToMicros(seconds);
+  if (fitsInt64(micros)) return micros;
+  throw overflow(seconds, TIMESTAMP);
+}
+
+export function intervalToNumber(from: IntervalType, to: SqlType): NumberCast {
+  const count = (length: Int64): Int64 => wholeUnits(length, FIELD_SIZES[from.to]);
+  if (isIntegral(to)) return (length: Int64) => toIntegral(count(length), to);
+  if (to.kind !== 'decimal') return undefined;
+  if (from.to === 'second') return (length: Int64) => toDecimal(BigInt(length), 6, to);
+  return (length: Int64) => toDecimal(BigInt(count(length)), 0, to);
+}
+
+export function numberToInterval(from: SqlType, to: IntervalType): NumberCast {
+  if (!isIntegral(from) && from.kind !== 'decimal') return undefined;
+  const scale = from.kind === 'decimal' ? from.scale : 0;
+  const [size, divisor] = [BigInt(FIELD_SIZES[to.to]), 10n ** BigInt(scale)];
+  return (count: Int64) => {
+    const length = toInt64(divideRounded(BigInt(count) * size, divisor));
+    if (fitsInterval(length, to)) return length;
+    throw overflow(formatDecimal(BigInt(count), scale), to);
+  };
+}
+
+function toIntegral(whole: Int64, to: Extract<SqlType, { kind: IntegralKind }>): Int64 {
+  if (whole >= -INTEGRAL_LIMITS[to.kind] && whole < INTEGRAL_LIMITS[to.kind]) return whole;
+  throw overflow(whole, to);
+}
+
+function toDecimal(unscaled: bigint, scale: number, to: DecimalType): bigint {
+  const result = rescale(unscaled, scale, to.scale);
+  if (fitsPrecision(result, to.precision)) return result;
+  const reason = `The value ${formatDecimal(unscaled, scale)} does not fit in ${typeLabel(to)}.`;
+  throw rowError('NUMERIC_VALUE_OUT_OF_RANGE', reason, { hint: HINT });
+}
+
+function overflow(value: Int64 | string, to: SqlType): SqlxError {
+  return rowError('CAST_OVERFLOW', `The value ${value} does not fit in ${typeLabel(to)}.`, { hint: HINT });
+}
