@@ -1,3 +1,4 @@
 import type { Definition } from '../definition.js';
+import { likeFunctions } from './like.js';
 
-export const patternFunctions: readonly Definition[] = [];
+export const patternFunctions: readonly Definition[] = [...likeFunctions];
