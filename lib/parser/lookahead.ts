@@ -1,0 +1,76 @@
+// Tells keywords from names by the tokens around them. Nothing here reads a token.
+import { CLAUSE_KEYWORDS, LEADING_KEYWORDS, TRAILING_KEYWORDS } from '../../grammar/keywords.js';
+import { INFIX_OPERATORS, LEVEL, type Operator } from '../../grammar/precedence.js';
+import type { Cursor } from './cursor.js';
+
+const OPENING_SYMBOLS = new Set(['(', '[', ':', '-', '+', '~', '!']);
+const CLOSING_SYMBOLS = new Set([',', ')', ']', ';']);
+const POSTFIX_SYMBOLS = new Set(['.', '::', '->']);
+
+/** The operator that begins here, if this is just after an operand. NOT IN counts as IN. */
+export function infixAt(cursor: Cursor, ahead = 0): Operator | undefined {
+  const { key } = cursor.peek(ahead);
+  if (key !== 'not') return INFIX_OPERATORS.get(key);
+  const negated = INFIX_OPERATORS.get(cursor.peek(ahead + 1).key);
+  return negated?.level === LEVEL.predicate && negated.name !== 'is' ? negated : undefined;
+}
+
+/** Whether an item of a list, or the whole text, ends here. */
+export function endsItem(cursor: Cursor, ahead: number): boolean {
+  const { kind, key } = cursor.peek(ahead);
+  return kind === 'end' || CLOSING_SYMBOLS.has(key);
+}
+
+export function beginsName(cursor: Cursor, ahead = 0): boolean {
+  const { kind, key } = cursor.peek(ahead);
+  return kind === 'word' || kind === 'quotedName' || key === '[';
+}
+
+export function beginsOperand(cursor: Cursor, ahead = 0): boolean {
+  const { kind, key } = cursor.peek(ahead);
+  if (kind === 'symbol') return OPENING_SYMBOLS.has(key);
+  if (kind !== 'word') return kind !== 'end';
+  if (LEADING_KEYWORDS.has(key)) return followsOperand(cursor, ahead + 1);
+  return !(CLAUSE_KEYWORDS.has(key) && cursor.peek(ahead + 1).key === 'by');
+}
+
+function followsOperand(cursor: Cursor, ahead: number): boolean {
+  const { kind, key, start } = cursor.peek(ahead);
+  if (key === '[') return cursor.peek(ahead - 1).end === start;
+  if (kind !== 'word') return endsItem(cursor, ahead) || POSTFIX_SYMBOLS.has(key) || INFIX_OPERATORS.has(key);
+  // In `WHERE end > 1`, `end` is an operand itself.
+  const next = cursor.peek(ahead + 1).key;
+  if (next === '.' || INFIX_OPERATORS.get(next)?.level === LEVEL.comparison) return false;
+  if (infixAt(cursor, ahead)) return true;
+  return key !== 'not' && (CLAUSE_KEYWORDS.has(key) || TRAILING_KEYWORDS.has(key));
+}
+
+/** Whether the next word is `keyword` applied to an operand or a star, as in `DISTINCT a`, and not a name. */
+export function modifiesOperand(cursor: Cursor, keyword: string): boolean {
+  if (cursor.token.key !== keyword) return false;
+  return cursor.peek(1).key === '*' ? cursor.peek(2).kind !== 'number' : beginsOperand(cursor, 1);
+}
+
+/** Whether an alias with no AS comes next. */
+export function atBareAlias(cursor: Cursor, ahead = 0): boolean {
+  const { key } = cursor.peek(ahead);
+  if (!CLAUSE_KEYWORDS.has(key)) return beginsName(cursor, ahead);
+  const next = cursor.peek(ahead + 1).key;
+  if (LEADING_KEYWORDS.has(key)) return next === ',';
+  return endsItem(cursor, ahead + 1) || next === 'from' || next === 'where';
+}
+
+/** Whether a query begins here, where an expression or a table also could. */
+export function beginsQuery(cursor: Cursor): boolean {
+  switch (cursor.token.key) {
+    case 'select':
+      return cursor.peek(1).key === '*' || beginsOperand(cursor, 1) || !followsOperand(cursor, 1);
+    case 'where':
+    case 'values':
+      return !followsOperand(cursor, 1);
+    case 'with':
+      return beginsName(cursor, 1) && !infixAt(cursor, 1);
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,63 @@
+import { escapeControls } from '../errors/display.js';
+import { typeLabel } from '../types/traits.js';
+import { type SqlType, STRING } from '../types/types.js';
+import { formatDecimal } from '../values/decimal.js';
+import { castTime } from '../values/time/cast.js';
+import type { Settings, Value } from '../values/value.js';
+
+const NUMBER_SUFFIXES = { tinyint: 'Y', smallint: 'S', int: '', bigint: 'L', float: 'F', double: 'D' };
+
+/** An interval is spelt alike under all settings. */
+const ANY_SETTINGS: Settings = { timeZone: 'UTC', now: 0, decimalComma: false };
+
+/** A value of one of the types that have literals, as SQL that gives the same value and type. */
+export function printLiteral(type: SqlType, value: Value): string {
+  if (value === null) return 'NULL';
+  switch (type.kind) {
+    case 'tinyint':
+    case 'smallint':
+    case 'int':
+    case 'bigint':
+    case 'float':
+    case 'double':
+      return `${Object.is(value, -0) ? '-0' : value}${NUMBER_SUFFIXES[type.kind]}`;
+    case 'decimal':
+      return `${formatDecimal(value as bigint, type.scale)}${type.scale === 0 ? 'BD' : ''}`;
+    case 'boolean':
+      return value ? 'TRUE' : 'FALSE';
+    case 'binary':
+      return `X'${Buffer.from(value as Uint8Array).toString('hex')}'`;
+    case 'yearMonth':
+    case 'dayTime':
+      return String(castTime(type, STRING, ANY_SETTINGS)?.(value));
+    default:
+      return printText(String(value));
+  }
+}
+
+export function printText(text: string): string {
+  return `'${escapeControls(text.replace(/['\\]/g, '\\$&'))}'`;
+}
+
+/** The name, in backticks unless it is a plain word. */
+export function printName(name: string): string {
+  return /^[a-z_]\w*$/i.test(name) ? name : backticked(name);
+}
+
+export function backticked(name: string): string {
+  return `\`${name.replaceAll('`', '``')}\``;
+}
+
+/** The type as DDL. Unlike `typeLabel`, it quotes the names of fields that need it. */
+export function printType(type: SqlType): string {
+  switch (type.kind) {
+    case 'array':
+      return `ARRAY<${printType(type.element)}>`;
+    case 'map':
+      return `MAP<${printType(type.key)}, ${printType(type.value)}>`;
+    case 'struct':
+      return `STRUCT<${type.fields.map((field) => `${printName(field.name)}: ${printType(field.type)}`).join(', ')}>`;
+    default:
+      return typeLabel(type);
+  }
+}

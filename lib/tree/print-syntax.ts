@@ -1,0 +1,138 @@
+import {
+  printCall,
+  printExpression,
+  printList,
+  printOrderBy,
+  printWindow,
+  type Style,
+  words,
+} from './print-expression.js';
+import { printName } from './print-literal.js';
+import type { From, Join, LateralView, Query, Select, SelectItem, TableAlias } from './query.js';
+import type { Syntax } from './syntax.js';
+
+interface Layout extends Style {
+  /** What goes between two clauses. */
+  readonly gap: string;
+}
+
+const ONE_LINE: Layout = {
+  maxItems: Number.POSITIVE_INFINITY,
+  gap: ' ',
+  subquery: (query) => `(${printClauses(query, ONE_LINE)})`,
+};
+
+const OUTLINE: Layout = {
+  maxItems: 20,
+  gap: '\n',
+  subquery: (query) => `(\n${printClauses(query, OUTLINE).replace(/^/gm, '  ')}\n)`,
+};
+
+/** The whole expression on one line, with every operator in parentheses. It parses back to the same tree. */
+export function printSyntax(syntax: Syntax): string {
+  return printExpression(syntax, ONE_LINE);
+}
+
+/** The query with a clause on each line and subqueries indented. Long lists and chains are cut short. */
+export function printQuery(query: Query): string {
+  return printClauses(query, OUTLINE);
+}
+
+function joinClauses(layout: Layout, clauses: (string | false | undefined)[]): string {
+  return clauses.filter(Boolean).join(layout.gap);
+}
+
+function printClauses(query: Query, layout: Layout): string {
+  const tables = printList(
+    query.with,
+    layout,
+    (table) => `${printTableName(table.alias)} AS ${layout.subquery(table.query)}`,
+  );
+  return joinClauses(layout, [
+    tables && `WITH ${tables}`,
+    printRelation(query.body, layout),
+    printOrderBy(query.orderBy, layout),
+    query.limit && `LIMIT ${printExpression(query.limit, layout)}`,
+    query.offset && `OFFSET ${printExpression(query.offset, layout)}`,
+  ]);
+}
+
+function printRelation(relation: Query['body'] | From, layout: Layout): string {
+  switch (relation.kind) {
+    case 'select':
+      return printSelect(relation, layout);
+    case 'union': {
+      const separator = `${layout.gap}${relation.all ? 'UNION ALL' : 'UNION'}${layout.gap}`;
+      return printList(relation.operands, layout, (operand) => printRelation(operand, layout), separator);
+    }
+    case 'join':
+      return printJoin(relation, layout);
+    case 'values': {
+      const rows = printList(relation.rows, layout, (row) => `(${printList(row, layout, printExpression)})`);
+      return aliased(`VALUES ${rows}`, relation.alias);
+    }
+    case 'nested':
+      return aliased(layout.subquery(relation.query), relation.alias);
+    case 'table':
+      return aliased(printName(relation.name), relation.alias);
+    case 'function':
+      return aliased(printCall(relation.call, layout), relation.alias);
+  }
+}
+
+function printSelect(select: Select, layout: Layout): string {
+  const { from, where, groupBy, having } = select;
+  const windows = printList(
+    select.windows,
+    layout,
+    ({ name, spec }) => `${printName(name)} AS ${printWindow(spec, layout)}`,
+  );
+  return joinClauses(layout, [
+    words('SELECT', select.distinct && 'DISTINCT', printList(select.items, layout, printItem)),
+    from && `FROM ${printRelation(from, layout)}`,
+    printList(select.lateralViews, layout, printLateralView, layout.gap),
+    where && `WHERE ${printExpression(where, layout)}`,
+    groupBy && `GROUP BY ${groupBy === 'all' ? 'ALL' : printList(groupBy, layout, printExpression)}`,
+    having && `HAVING ${printExpression(having, layout)}`,
+    windows && `WINDOW ${windows}`,
+  ]);
+}
+
+function printItem({ expression, aliases }: SelectItem, style: Style): string {
+  const names = aliases.length > 1 ? `(${printNames(aliases)})` : printNames(aliases);
+  return words(printExpression(expression, style), names && `AS ${names}`);
+}
+
+function printLateralView({ outer, call, alias }: LateralView, style: Style): string {
+  const columns = alias.columns.length > 0 && `AS ${printNames(alias.columns)}`;
+  return words(
+    'LATERAL VIEW',
+    outer && 'OUTER',
+    printCall(call, style),
+    alias.name && printName(alias.name),
+    columns,
+  );
+}
+
+function printJoin({ type, left, right, on, using }: Join, layout: Layout): string {
+  const table = printRelation(right, layout);
+  const join = words(
+    `${type.toUpperCase()} JOIN`,
+    right.kind === 'join' ? `(${table})` : table,
+    on && `ON ${printExpression(on, layout)}`,
+    using && `USING (${printNames(using)})`,
+  );
+  return joinClauses(layout, [printRelation(left, layout), join]);
+}
+
+function aliased(table: string, alias: TableAlias | undefined): string {
+  return alias ? `${table} AS ${printTableName(alias)}` : table;
+}
+
+function printTableName({ name, columns }: TableAlias): string {
+  return columns.length > 0 ? `${printName(name)}(${printNames(columns)})` : printName(name);
+}
+
+function printNames(names: readonly string[]): string {
+  return names.map(printName).join(', ');
+}
