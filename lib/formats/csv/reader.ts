@@ -1,0 +1,172 @@
+import { isText, matchName, sameType } from '../../types/traits.js';
+import { type SqlType, VARIANT } from '../../types/types.js';
+import type { Value } from '../../values/value.js';
+import { doubleVariant } from '../../values/variant.js';
+import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
+import { bytesMatcher, plainNumberAt, textAt } from '../scanner/bytes.js';
+import type { CsvLayout } from './layout.js';
+import type { CsvOptions } from './options.js';
+import { CsvRecords } from './records.js';
+import { BARE, END, KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS, START } from './scanner.js';
+import { COMMA, holdsByte, isBlank, QUOTE, SPACE } from './syntax.js';
+import { typedReader, variantReader } from './values.js';
+
+const POINT = 0x2e;
+
+/** A wanted field's column, if it is one. */
+type Source = number | 'wholeRow' | 'absent';
+
+/** Reads the bytes from `layout.dataOffset` on. */
+export function csvReader(
+  layout: CsvLayout,
+  fields: readonly WantedField[],
+  options: ReaderOptions & CsvOptions,
+): ByteReader {
+  const columns = layout.names.map((name, index) => ({ name, index }));
+  const byExactName = new Map(columns.map((column) => [column.name, column]));
+  const sources = fields.map(({ path }): Source => {
+    if (path.length === 0) return 'wholeRow';
+    return (byExactName.get(path[0]) ?? matchName(columns, path[0]).at(-1))?.index ?? 'absent';
+  });
+  return new CsvReader(layout, fields, sources, options);
+}
+
+/** Gives the current record's cells, straight from their spans wherever the scanner has found them. */
+class CsvReader extends CsvRecords implements ByteReader {
+  constructor(
+    layout: CsvLayout,
+    private readonly fields: readonly WantedField[],
+    private readonly sources: readonly Source[],
+    options: ReaderOptions & CsvOptions,
+  ) {
+    const columns = sources.includes('wholeRow')
+      ? layout.names.keys()
+      : sources.filter((source) => typeof source === 'number');
+    super(layout, new Set(columns), options);
+  }
+
+  hasSeen(index: number): boolean {
+    return this.sources[index] !== 'absent';
+  }
+
+  samplePaths(): string[][] {
+    return this.layout.names.map((name) => [name]);
+  }
+
+  field(index: number): () => Value {
+    const source = this.sources[index];
+    if (source === 'absent') return () => null;
+    if (source === 'wholeRow') return this.wholeRow();
+    return this.column(source, this.fields[index].type);
+  }
+
+  number(index: number, slow: () => Value): () => Value {
+    const cell = this.cellWhere(index, (type) => type.kind === 'cell' || sameType(type, VARIANT));
+    if (cell === undefined) return slow;
+    const { scanner, window } = this;
+    const { decimalComma } = this.options.settings;
+    return () => {
+      const { table } = scanner;
+      const entry = this.record + cell;
+      const kind = table[entry + KIND];
+      if (kind === NULL_CELL || kind === PARSED) return slow();
+      const start = table[entry + START];
+      const end = table[entry + END];
+      const value = plainNumberAt(window.bytes, start, end);
+      if (Number.isNaN(value)) return slow();
+      if (!Number.isInteger(value)) return decimalComma ? slow() : value;
+      if (!holdsByte(window.bytes, start, end, POINT)) return value + 0; // Adding zero turns -0 into 0.
+      return decimalComma ? slow() : doubleVariant(value);
+    };
+  }
+
+  test(index: number, test: TextTest, slow: () => Value): () => Value {
+    const cell = this.cellWhere(index, (type) => this.staysText(type));
+    if (cell === undefined) return slow;
+    const { scanner, window } = this;
+    const matches = bytesMatcher(test);
+    return () => {
+      const { table } = scanner;
+      const entry = this.record + cell;
+      const kind = table[entry + KIND];
+      if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS) return slow();
+      return matches(window.bytes, table[entry + START], table[entry + END]);
+    };
+  }
+
+  verbatim(index: number): () => Value | Verbatim {
+    const slow = this.field(index);
+    const cell = this.cellWhere(index, (type) => this.staysText(type));
+    if (cell === undefined) return slow;
+    const { scanner, window } = this;
+    const commaSeparated = this.layout.delimiter === ',';
+    const verbatim = new Verbatim();
+    return () => {
+      const { table } = scanner;
+      const { bytes } = window;
+      const entry = this.record + cell;
+      const kind = table[entry + KIND];
+      if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS) return slow();
+      const start = table[entry + START];
+      const end = table[entry + END];
+      const isSafe = (kind === BARE && commaSeparated) || isPlainText(bytes, start, end);
+      if (!isSafe || isBlank(bytes[start]) || isBlank(bytes[end - 1])) return slow();
+      verbatim.bytes = bytes;
+      verbatim.start = start;
+      verbatim.end = end;
+      return verbatim;
+    };
+  }
+
+  private staysText(type: SqlType): boolean {
+    return isText(type) || (sameType(type, VARIANT) && !this.options.inferTypes);
+  }
+
+  /** Where a field's entry lies within a record's, if it is a column and its type is accepted. */
+  private cellWhere(index: number, accepts: (type: SqlType) => boolean): number | undefined {
+    const source = this.sources[index];
+    const isAccepted = typeof source === 'number' && accepts(this.fields[index].type);
+    return isAccepted ? this.scanner.cellOf(source) : undefined;
+  }
+
+  private wholeRow(): () => Value {
+    const { names } = this.layout;
+    const readers = names.map((_, column) => this.column(column, VARIANT));
+    return () => new Map(names.map((name, column) => [name, readers[column]()]));
+  }
+
+  private column(column: number, type: SqlType): () => Value {
+    const readText = this.text(column);
+    if (isText(type)) return readText;
+    const { inferTypes = false, settings } = this.options;
+    const convert = sameType(type, VARIANT)
+      ? variantReader(inferTypes, settings)
+      : typedReader(this.layout.names[column], type, settings);
+    return () => {
+      const text = readText();
+      return text === null ? null : convert(text);
+    };
+  }
+
+  private text(column: number): () => string | null {
+    const { scanner, window } = this;
+    const cell = scanner.cellOf(column);
+    return () => {
+      const { table } = scanner;
+      const entry = this.record + cell;
+      const kind = table[entry + KIND];
+      if (kind === NULL_CELL) return null;
+      if (kind === PARSED) return this.parsed[column];
+      const text = textAt(window.bytes, table[entry + START], table[entry + END]);
+      return kind === QUOTED_WITH_PAIRS ? text.replaceAll('""', '"') : text;
+    };
+  }
+}
+
+/** Whether the text is not empty, and holds no comma, quote or control character. */
+function isPlainText(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    if (bytes[at] < SPACE || bytes[at] === COMMA || bytes[at] === QUOTE) return false;
+  }
+  return end > start;
+}

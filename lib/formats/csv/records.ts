@@ -1,0 +1,198 @@
+import { isUtf8 } from 'node:buffer';
+import { rowError } from '../../errors/error.js';
+import type { InputWindow } from '../input-window.js';
+import type { ReaderOptions } from '../reader.js';
+import { parseCells, spellingsAt } from './cells.js';
+import { RecordFramer } from './framer.js';
+import type { CsvLayout } from './layout.js';
+import type { CsvOptions } from './options.js';
+import { cellCountProblem, framingProblem, INVALID_ENCODING, type Problem } from './problems.js';
+import { CsvScanner, END, LINE, START } from './scanner.js';
+import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
+
+/** How much of an oversized record is kept for the rejects. */
+const OVERSIZED_EXCERPT = 1024;
+
+/**
+ * Steps through a source's records. The scanner takes them in batches; one that it declines is
+ * framed and parsed here, which is also the only place where a record is refused.
+ */
+export class CsvRecords {
+  stopAt = Number.POSITIVE_INFINITY;
+  nextLine: number;
+
+  protected readonly scanner: CsvScanner;
+  protected readonly window: InputWindow;
+  /** The current record's entry in the scanner's table. */
+  protected record: number;
+  /** The current record's cells, when the plain reader has parsed it. */
+  protected parsed: readonly (string | null)[] = [];
+
+  private readonly framer: RecordFramer;
+  private readonly recordLength: number;
+  private lastRecord = 0;
+  /** The line that the entries' lines count from. */
+  private baseLine = 0;
+  /** What is left to pass before the next record can start. */
+  private leftover: 'nothing' | 'restOfLine' | 'lineFeed' = 'nothing';
+  /** Up to this offset there is invalid UTF-8 somewhere, so records are checked one by one. */
+  private suspectUntil = 0;
+
+  constructor(
+    protected readonly layout: CsvLayout,
+    wantedColumns: ReadonlySet<number>,
+    protected readonly options: ReaderOptions & CsvOptions,
+  ) {
+    const { delimiter, padded, maxCells } = layout;
+    const { maxRecordSize } = options;
+    this.framer = new RecordFramer({ delimiters: [delimiter], padded, maxCells, maxRecordSize });
+    this.scanner = new CsvScanner(layout, wantedColumns, options.nullText ?? '');
+    if (options.scanner) this.scanner.enable(maxRecordSize);
+    this.window = this.scanner.window;
+    this.record = this.scanner.parsedRecord;
+    this.recordLength = this.scanner.recordLength;
+    this.nextLine = layout.dataLine;
+  }
+
+  get line(): number {
+    return this.baseLine + this.scanner.table[this.record + LINE];
+  }
+
+  get offset(): number {
+    return this.window.start + this.window.shift;
+  }
+
+  get resumable(): boolean {
+    return this.leftover === 'nothing' || this.window.ended;
+  }
+
+  raw(): string {
+    const { table } = this.scanner;
+    return this.window.bytes.toString('utf8', table[this.record + START], table[this.record + END]);
+  }
+
+  reserve(size: number): Uint8Array {
+    return this.scanner.reserve(size);
+  }
+
+  commit(length: number): void {
+    this.window.commit(length);
+  }
+
+  end(): void {
+    this.window.ended = true;
+  }
+
+  restart(offset: number, line: number): void {
+    this.window.restart(offset);
+    this.framer.reset();
+    this.nextLine = line;
+    this.lastRecord = 0;
+    this.leftover = 'nothing';
+    this.suspectUntil = 0;
+  }
+
+  next(): boolean {
+    if (this.record >= this.lastRecord) return this.advance();
+    this.record += this.recordLength;
+    return true;
+  }
+
+  private advance(): boolean {
+    const { window, framer } = this;
+    this.lastRecord = 0;
+    while (this.passLeftover() && this.offset < this.stopAt) {
+      // The framer waits for an unfinished record, since the scanner would start it afresh each time.
+      const wasUnfinished = framer.length > 0;
+      if (!wasUnfinished && this.scanBatch()) return true;
+      if (!framer.frame(window.bytes, window.start, window.end, window.ended)) return false;
+      try {
+        if ((wasUnfinished && this.scanBatch()) || this.takeFramed()) return true;
+      } finally {
+        framer.reset();
+      }
+    }
+    return false;
+  }
+
+  /** Whether the window now starts with a record's first byte. */
+  private passLeftover(): boolean {
+    const { window } = this;
+    if (this.leftover === 'restOfLine') {
+      window.start = findLineEnd(window.bytes, window.start, window.end);
+      if (window.start === window.end) return false;
+      this.moveTo(window.start + 1, this.nextLine + 1);
+    }
+    if (this.leftover === 'lineFeed' && window.start < window.end) {
+      if (window.bytes[window.start] === LINE_FEED) window.start++;
+      this.leftover = 'nothing';
+    }
+    return window.start < window.end;
+  }
+
+  /** Moves past a line end. A carriage return ends its line at once; a line feed may yet follow it. */
+  private moveTo(lineStart: number, line: number): void {
+    this.window.start = lineStart;
+    this.nextLine = line;
+    this.leftover = this.window.bytes[lineStart - 1] === CARRIAGE_RETURN ? 'lineFeed' : 'nothing';
+  }
+
+  private scanBatch(): boolean {
+    const { scanner, window } = this;
+    const limit = this.offset < this.suspectUntil ? 1 : scanner.batchSize;
+    const count = scanner.scan(this.stopAt - window.shift, limit);
+    if (count === 0) return false;
+
+    const after = scanner.firstRecord + count * this.recordLength;
+    const end = scanner.table[after + START];
+    if (!isUtf8(window.bytes.subarray(window.start, end))) {
+      this.suspectUntil = Math.max(this.suspectUntil, end + window.shift);
+      return count > 1 && this.scanBatch();
+    }
+    this.record = scanner.firstRecord;
+    this.lastRecord = after - this.recordLength;
+    this.baseLine = this.nextLine;
+    this.moveTo(end, this.nextLine + scanner.table[after + LINE]);
+    return true;
+  }
+
+  /** Moves to the record that the framer has found. False means that it is blank. */
+  private takeFramed(): boolean {
+    const { window, scanner, options } = this;
+    const { length, breaks, blank, fault } = this.framer;
+    const { start } = window;
+    const kept = fault === 'tooLarge' ? Math.min(length, OVERSIZED_EXCERPT) : length;
+    this.record = scanner.parsedRecord;
+    scanner.table[this.record + START] = start;
+    scanner.table[this.record + END] = start + kept;
+    this.baseLine = this.nextLine;
+    this.nextLine += breaks;
+    window.start += length;
+    this.leftover = 'restOfLine';
+
+    if (fault)
+      refuse(framingProblem(fault, options.maxRecordSize), fault === 'tooLarge' ? this.line : this.nextLine);
+    if (blank) return false;
+    if (!isUtf8(window.bytes.subarray(start, start + length))) refuse(INVALID_ENCODING, this.line);
+    this.parsed = this.parse(start);
+    return true;
+  }
+
+  private parse(start: number): (string | null)[] {
+    const { layout, line } = this;
+    const { cellCount, spans } = this.framer;
+    const spellings = spellingsAt(this.window.bytes, start, spans);
+    const surplus = spellings.slice(layout.names.length).some((cell) => cell !== '' && cell !== '""');
+    if (surplus || cellCount < layout.names.length || cellCount > layout.maxCells) {
+      refuse(cellCountProblem({ text: this.raw(), cellCount, line, lastLine: this.nextLine }, layout), line);
+    }
+    return parseCells(spellings, layout.delimiter).map((text, column) => {
+      const isQuoted = text !== spellings[column];
+      return isQuoted || (text !== '' && text !== this.options.nullText) ? text : null;
+    });
+  }
+}
+
+function refuse({ code, reason, hint }: Problem, line: number): never {
+  throw rowError(code, reason, { hint, line });
+}

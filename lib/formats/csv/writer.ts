@@ -1,0 +1,159 @@
+import { quoted } from '../../errors/display.js';
+import { rowError } from '../../errors/error.js';
+import type { Present } from '../../values/value.js';
+import type { OutputBuffer } from '../output-buffer.js';
+import { Verbatim } from '../reader.js';
+import { Columns, type TextColumn } from '../text/columns.js';
+import { isNumeral } from '../text/numbers.js';
+import type { OutputRow, RowWriter, WriterOptions } from '../writer.js';
+import { CARRIAGE_RETURN, COMMA, LINE_FEED, SEPARATORS, TAB } from './syntax.js';
+
+interface Style {
+  readonly delimiter: number;
+  /** Text that would not read back as itself without quotes. */
+  readonly needsQuotes: RegExp;
+  readonly forSpreadsheet: boolean;
+}
+
+/** Where a reader is still looking for the separator, any of them calls for quotes. */
+const WITH_ANY_SEPARATOR = /^$|^ | $|[",;\t|\r\n]/;
+/** A name that would pass for padded, or make the header pass for JSON, a comment or a `sep=` line. */
+const MISLEADING_NAME = /^(?:[\s#[{]|sep=)|\s$/i;
+/** Spreadsheets also take the full-width signs, and some pass over white space first. */
+const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
+const CSV: Style = { delimiter: COMMA, needsQuotes: /^$|^[ \t]|[ \t]$|[",\r\n]/, forSpreadsheet: false };
+const TSV: Style = { delimiter: TAB, needsQuotes: /^$|^ | $|["\t\r\n]/, forSpreadsheet: false };
+const EXCEL: Style = { delimiter: COMMA, needsQuotes: WITH_ANY_SEPARATOR, forSpreadsheet: true };
+
+const SEPARATOR_BYTES = new Uint8Array(256).map((_, byte) =>
+  Number(SEPARATORS.includes(String.fromCharCode(byte))),
+);
+
+export function csvWriter(options: WriterOptions): RowWriter {
+  return Object.assign(new DelimitedWriter(CSV, options), { copiesFrom: 'csv' as const });
+}
+
+export function tsvWriter(options: WriterOptions): RowWriter {
+  return new DelimitedWriter(TSV, options);
+}
+
+/** CSV with a byte order mark and CRLF, in which no text can become a formula. */
+export function excelWriter(options: WriterOptions): RowWriter {
+  return new DelimitedWriter(EXCEL, options);
+}
+
+class DelimitedWriter implements RowWriter {
+  readonly independentRows: boolean;
+  private readonly columns: Columns;
+  private readonly output: OutputBuffer;
+  /** Records with no keys that came before any could make a header. */
+  private emptyRecords = 0;
+
+  constructor(
+    private readonly style: Style,
+    options: WriterOptions,
+  ) {
+    this.columns = new Columns(options);
+    this.independentRows = this.columns.fixed;
+    this.output = options.output;
+  }
+
+  begin(): void {
+    if (this.style.forSpreadsheet) this.output.text('\ufeff');
+    if (this.columns.fixed) this.writeHeader();
+  }
+
+  write(row: OutputRow): void {
+    const values = this.columns.fixed ? row : this.placeRecord(row);
+    if (values.length === 0) return;
+    const start = this.output.length;
+    try {
+      this.writeValues(values);
+    } catch (error) {
+      this.output.length = start;
+      throw error;
+    }
+  }
+
+  end(): void {
+    for (; this.emptyRecords > 0; this.emptyRecords--) this.endLine();
+  }
+
+  /** Matches a record's keys to the header, which the first record makes. */
+  private placeRecord(row: OutputRow): OutputRow {
+    const { columns } = this;
+    if (columns.list.length > 0) {
+      const key = columns.newKeyIn(row);
+      if (key === undefined) return columns.valuesOf(row);
+      const reason = `The field ${quoted(key)} has no column, because the header was made from the first row.`;
+      const hint = 'Name the columns in SELECT or with --schema, or write the rows with -o ndjson.';
+      throw rowError('UNEXPECTED_FIELD', reason, { hint });
+    }
+    const values = columns.valuesOf(row);
+    if (values.length === 0) this.emptyRecords++;
+    else {
+      this.writeHeader();
+      for (; this.emptyRecords > 0; this.emptyRecords--) this.writeValues(values.map(() => null));
+    }
+    return values;
+  }
+
+  private writeHeader(): void {
+    const names = this.columns.list.map(({ name }) => {
+      const text = this.style.forSpreadsheet ? defused(name) : name;
+      return WITH_ANY_SEPARATOR.test(text) || MISLEADING_NAME.test(text) ? inQuotes(text) : text;
+    });
+    this.output.text(names.join(String.fromCharCode(this.style.delimiter)));
+    this.endLine();
+  }
+
+  private writeValues(values: OutputRow): void {
+    const { output } = this;
+    const isAlone = values.length === 1;
+    // A line of nothing, or of bare separators, would be read as no row at all.
+    if (values[0] === null && values.every((value) => value === null)) output.text('""');
+    for (let index = 0; index < values.length; index++) {
+      if (index > 0) output.byte(this.style.delimiter);
+      const value = values[index];
+      if (value instanceof Verbatim) this.writeVerbatim(value, isAlone);
+      else if (value !== null) this.writeValue(value, this.columns.list[index], isAlone);
+    }
+    this.endLine();
+  }
+
+  private writeVerbatim({ bytes, start, end }: Verbatim, isAlone: boolean): void {
+    const needsQuotes = isAlone && holdsSeparator(bytes, start, end);
+    if (needsQuotes) this.output.text('"');
+    this.output.copy(bytes, start, end);
+    if (needsQuotes) this.output.text('"');
+  }
+
+  private writeValue(value: Present, { type, textOf }: TextColumn, isAlone: boolean): void {
+    const { style } = this;
+    const plain = textOf(value);
+    const text = style.forSpreadsheet && !isNumeral(type, value, plain) ? defused(plain) : plain;
+    // A header of one column shows no separator, so a reader looks for one in the rows.
+    const needsQuotes = isAlone ? WITH_ANY_SEPARATOR : style.needsQuotes;
+    this.output.text(needsQuotes.test(text) ? inQuotes(text) : text);
+  }
+
+  private endLine(): void {
+    if (this.style.forSpreadsheet) this.output.byte(CARRIAGE_RETURN);
+    this.output.byte(LINE_FEED);
+  }
+}
+
+function inQuotes(text: string): string {
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
+/** An apostrophe makes a spreadsheet take what follows as text. */
+function defused(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
+}
+
+function holdsSeparator(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (SEPARATOR_BYTES[bytes[at]] === 1) return true;
+  return false;
+}

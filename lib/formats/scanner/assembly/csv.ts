@@ -1,0 +1,229 @@
+// Walks well-formed CSV records and notes where their wanted cells are. It stops before any record
+// that is unfinished, blank or odd, and leaves that one to the plain reader.
+// The table that it fills is described, and read, in lib/formats/csv/scanner.ts.
+
+const TAB: u32 = 0x09;
+const LINE_FEED: u32 = 0x0a;
+const CARRIAGE_RETURN: u32 = 0x0d;
+const SPACE: u32 = 0x20;
+const QUOTE: u32 = 0x22;
+
+const VECTOR: usize = 16;
+const BLOCK: usize = 64;
+
+// Byte offsets in a record's entry, and in each cell's entry within it.
+const START: usize = 0;
+const END: usize = 4;
+const LINE: usize = 8;
+const KIND: usize = 8;
+
+const NULL_CELL: u32 = 0;
+const BARE: u32 = 1;
+const BARE_WITH_QUOTE: u32 = 2;
+const QUOTED: u32 = 3;
+const QUOTED_WITH_PAIRS: u32 = 4;
+
+let delimiter: u32 = 0;
+let padded: bool = false;
+let columnCount: u32 = 0;
+let maxCells: u32 = 0;
+let maxRecordSize: usize = 0;
+let nullText: usize = 0;
+let nullTextSize: usize = 0;
+/** For each column, the offset of its cell's entry in a record's entry, or 0 if it is not wanted. */
+let cellOffsets: usize = 0;
+let entries: usize = 0;
+let entrySize: usize = 0;
+
+/** What `closingQuote` met on its way. */
+let quotedBreaks: u32 = 0;
+let quotedKind: u32 = QUOTED;
+
+export function setDialect(separator: u32, hasPadding: bool, nullAt: usize, nullSize: usize): void {
+  delimiter = separator;
+  padded = hasPadding;
+  nullText = nullAt;
+  nullTextSize = nullSize;
+}
+
+export function setLimits(columns: u32, cells: u32, recordSize: usize): void {
+  columnCount = columns;
+  maxCells = cells;
+  maxRecordSize = recordSize;
+}
+
+export function setTable(offsetsAt: usize, entriesAt: usize, size: usize): void {
+  cellOffsets = offsetsAt;
+  entries = entriesAt;
+  entrySize = size;
+}
+
+/**
+ * Fills an entry for each of up to `limit` records that start before `stop`, and gives their count.
+ * The entry after the last holds the start and line of what follows them. Lines count from 0.
+ */
+export function scan(start: usize, end: usize, stop: usize, limit: u32): u32 {
+  const separator = delimiter;
+  const separators = i8x16.splat(<i8>separator);
+  let count: u32 = 0;
+  let entry = entries;
+  let line: u32 = 0;
+  let recordStart = start;
+  let column: u32 = 0;
+  let cellStart = start;
+  let kind = BARE;
+  let quotedEnd: usize = 0;
+  let block = start - BLOCK;
+  let marks: u64 = 0;
+  beginRecord(entry, start, line);
+
+  while (true) {
+    if (marks === 0) {
+      block += BLOCK;
+      if (block >= end) break;
+      marks = marksInBlock(block, separators);
+      continue;
+    }
+    const at = block + <usize>ctz(marks);
+    marks &= marks - 1;
+    if (at >= end) break;
+    const byte = byteAt(at);
+
+    if (byte === QUOTE) {
+      if (kind !== BARE || at !== (padded ? skipSpaces(cellStart, at) : cellStart)) {
+        kind = BARE_WITH_QUOTE;
+        continue;
+      }
+      quotedEnd = closingQuote(at + 1, end);
+      const next = skipSpaces(quotedEnd + 1, end);
+      if (next >= end || (byteAt(next) !== separator && !isLineEnd(byteAt(next)))) break;
+      cellStart = at + 1;
+      kind = quotedKind;
+      line += quotedBreaks;
+      block = next;
+      marks = marksInBlock(next, separators);
+      continue;
+    }
+    // The line feed of a CRLF, which the last record has taken.
+    if (at < cellStart) continue;
+
+    const cellEnd = kind >= QUOTED ? quotedEnd : at;
+    if (column < columnCount) {
+      const offset = load<u32>(cellOffsets + (column << 2));
+      if (offset !== 0) noteCell(entry + offset, cellStart, cellEnd, kind);
+    } else if (column >= maxCells || !isEmpty(cellStart, cellEnd, kind)) break;
+    column++;
+    cellStart = at + 1;
+    kind = BARE;
+    if (byte === separator) continue;
+
+    if (column < columnCount || at - recordStart > maxRecordSize) break;
+    if (mayBeBlank(byteAt(recordStart)) && isBlankRecord(recordStart, at)) break;
+    if (byte === CARRIAGE_RETURN && cellStart < end && byteAt(cellStart) === LINE_FEED) cellStart++;
+    store<u32>(entry, at, END);
+    entry += entrySize;
+    recordStart = cellStart;
+    column = 0;
+    beginRecord(entry, recordStart, ++line);
+    if (++count === limit || recordStart >= stop) break;
+  }
+  return count;
+}
+
+function beginRecord(entry: usize, start: usize, line: u32): void {
+  store<u32>(entry, start, START);
+  store<u32>(entry, line, LINE);
+}
+
+function noteCell(entry: usize, start: usize, end: usize, kind: u32): void {
+  if (kind < QUOTED) {
+    if (padded) {
+      start = skipSpaces(start, end);
+      while (end > start && byteAt(end - 1) === SPACE) end--;
+    }
+    const size = end - start;
+    if (size === 0 || (size === nullTextSize && memory.compare(start, nullText, size) === 0))
+      kind = NULL_CELL;
+  }
+  store<u32>(entry, start, START);
+  store<u32>(entry, end, END);
+  store<u32>(entry, kind, KIND);
+}
+
+function isEmpty(start: usize, end: usize, kind: u32): bool {
+  return end === (padded && kind < QUOTED ? skipSpaces(start, end) : start);
+}
+
+/** The quote that closes a cell whose text begins at `from`, or `end` if it has not come. */
+function closingQuote(from: usize, end: usize): usize {
+  quotedBreaks = 0;
+  quotedKind = QUOTED;
+  let at = from;
+  while (at < end) {
+    const marks = i8x16.bitmask(quotesAndLineEnds(v128.load(at)));
+    if (marks === 0) {
+      at += VECTOR;
+      continue;
+    }
+    at += <usize>ctz(marks);
+    if (at >= end) break;
+    const byte = byteAt(at);
+    if (byte === QUOTE) {
+      if (byteAt(at + 1) !== QUOTE) return at;
+      quotedKind = QUOTED_WITH_PAIRS;
+      at++;
+    } else if (byte === CARRIAGE_RETURN || byteAt(at - 1) !== CARRIAGE_RETURN) quotedBreaks++;
+    at++;
+  }
+  return end;
+}
+
+/** One bit for each byte of a block that is a separator, a quote or a line end. */
+function marksInBlock(at: usize, separators: v128): u64 {
+  return (
+    marksInVector(at, separators) |
+    (marksInVector(at + VECTOR, separators) << 16) |
+    (marksInVector(at + 2 * VECTOR, separators) << 32) |
+    (marksInVector(at + 3 * VECTOR, separators) << 48)
+  );
+}
+
+function marksInVector(at: usize, separators: v128): u64 {
+  const bytes = v128.load(at);
+  return <u64>i8x16.bitmask(v128.or(i8x16.eq(bytes, separators), quotesAndLineEnds(bytes)));
+}
+
+function quotesAndLineEnds(bytes: v128): v128 {
+  const lineEnds = v128.or(matching(bytes, LINE_FEED), matching(bytes, CARRIAGE_RETURN));
+  return v128.or(lineEnds, matching(bytes, QUOTE));
+}
+
+function matching(bytes: v128, byte: u32): v128 {
+  return i8x16.eq(bytes, i8x16.splat(<i8>byte));
+}
+
+function skipSpaces(from: usize, end: usize): usize {
+  let at = from;
+  while (at < end && byteAt(at) === SPACE && delimiter !== SPACE) at++;
+  return at;
+}
+
+function mayBeBlank(firstByte: u32): bool {
+  return firstByte <= SPACE || firstByte === delimiter;
+}
+
+function isBlankRecord(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) {
+    const byte = byteAt(at);
+    if (byte !== SPACE && byte !== TAB && byte !== delimiter) return false;
+  }
+  return true;
+}
+
+function isLineEnd(byte: u32): bool {
+  return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+}
+
+function byteAt(at: usize): u32 {
+  return load<u8>(at);
+}
