@@ -1,9 +1,9 @@
 import type { Kernel } from '../../tree/kernels.js';
 import { isDatetime, isIntegral } from '../../types/traits.js';
 import { type SqlType, TIMESTAMP } from '../../types/types.js';
-import type { Int64 } from '../../values/value.js';
+import type { Int64, ValueOf } from '../../values/value.js';
 import type { ScalarBinding, Signature } from '../definition.js';
-import { type TypeClass, typeClass } from '../parameters.js';
+import { exactly, type TypeClass, typeClass } from '../parameters.js';
 
 /** A TIMESTAMP or a TIMESTAMP_NTZ. A DATE arrives too: cast it to `timestampTypeOf` its type. */
 export const ANY_TIMESTAMP = typeClass<Int64>('TIMESTAMP', isDatetime, {
@@ -17,8 +17,8 @@ export function timestampTypeOf(type: SqlType): SqlType {
 }
 
 /** For where Spark takes one type and casts nothing to it. Untyped input is cast all the same. */
-export function only<Held>(type: SqlType, label: string): TypeClass<Held> {
-  return typeClass(label, (given) => given.kind === type.kind, { fromNull: type, fromVariant: type });
+export function only<Type extends SqlType>(type: Type): TypeClass<ValueOf<Type>> {
+  return { ...exactly(type), fromVariant: type };
 }
 
 /** Spark adds no BIGINT to a date. */

@@ -13,6 +13,8 @@ export const WEEKDAY_NAMES = 'Monday Tuesday Wednesday Thursday Friday Saturday 
 
 /** The calendar repeats, weekdays included, every 400 years. */
 export const DAYS_PER_CYCLE = 146_097;
+/** The date from which modified Julian days are counted. */
+export const JULIAN_DAY_ZERO = -40_587;
 const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 // The two conversions count years from March, which puts each leap day at the end of its year.
