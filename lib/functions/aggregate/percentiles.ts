@@ -1,0 +1,176 @@
+import { rowError } from '../../errors/error.js';
+import { isInterval, isNumeric } from '../../types/traits.js';
+import { DAY_TIME, DOUBLE, type SqlType, YEAR_MONTH } from '../../types/types.js';
+import type { Int64, Present, Value } from '../../values/value.js';
+import { type AggregateBinding, aggregating, type CallSite, type Signature } from '../definition.js';
+import { INTEGRAL, optional, rest, typeClass } from '../parameters.js';
+import { aggregate, countArguments, needsWithinGroup, overColumn } from './define.js';
+import { FRACTION_TYPES, type Fractions, fractionsAt, truncated } from './fractions.js';
+import type { Retaining } from './retaining.js';
+
+const QUANTITY = typeClass<Int64>('NUMERIC or INTERVAL', (type) => isNumeric(type) || isInterval(type), {
+  fromNull: DOUBLE,
+  fromString: DOUBLE,
+  fromVariant: DOUBLE,
+});
+
+const RETURNS = 'DOUBLE or an interval, or an ARRAY of them';
+
+/** How often each value has come, so that repeated values take no more memory. */
+interface Histogram {
+  readonly counts: Map<number, number>;
+  /** The first frequency below zero. It is reported at the end, because an update cannot fail. */
+  negative: Int64 | undefined;
+}
+
+function record(histogram: Histogram, value: Int64, frequency: Int64): Histogram {
+  const { counts } = histogram;
+  if (frequency > 0) counts.set(Number(value), (counts.get(Number(value)) ?? 0) + Number(frequency));
+  else if (frequency < 0) histogram.negative ??= frequency;
+  return histogram;
+}
+
+/** The values in order, each as often as it came. */
+interface Ranking {
+  readonly size: number;
+  at(position: number): number;
+}
+
+function ranked(counts: ReadonlyMap<number, number>, descending: boolean): Ranking {
+  const values = Float64Array.from(counts.keys()).sort();
+  if (descending) values.reverse();
+  let size = 0;
+  const ends = values.map((value) => {
+    size += counts.get(value) as number;
+    return size;
+  });
+  return { size, at: (position) => values.at(ends.findIndex((end) => position < end)) as number };
+}
+
+type Method = (ranking: Ranking, fraction: number) => number;
+
+function interpolated({ size, at }: Ranking, fraction: number): number {
+  const position = (size - 1) * fraction;
+  const [below, above] = [Math.floor(position), Math.ceil(position)];
+  const [low, high] = [at(below), at(above)];
+  return low === high ? low : (above - position) * low + (position - below) * high;
+}
+
+function discrete({ size, at }: Ranking, fraction: number): number {
+  return at(Math.max(0, Math.ceil(size * fraction) - 1));
+}
+
+interface Percentile<Args extends unknown[]> {
+  /** The position of the value among the arguments. */
+  readonly index: number;
+  readonly fractions: Fractions;
+  readonly method: Method;
+  update(histogram: Histogram, ...args: Args): Histogram;
+}
+
+function bindPercentile<Args extends unknown[]>(
+  call: CallSite,
+  { index, fractions, method, update }: Percentile<Args>,
+): AggregateBinding<Args> {
+  const type = resultType(call.types[index]);
+  const descending = call.withinGroup[0]?.descending ?? false;
+
+  function finish({ counts, negative }: Histogram): Value {
+    if (negative !== undefined) {
+      const reason = `${call.name} needs frequencies of 0 or more, but got ${negative}.`;
+      throw rowError('NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION', reason);
+    }
+    if (counts.size === 0) return null;
+    const ranking = ranked(counts, descending);
+    return fractions.answer((fraction) => {
+      const value = method(ranking, fraction);
+      return type === DOUBLE ? value : truncated(value);
+    });
+  }
+
+  const aggregator: Retaining<Histogram, Args> = {
+    retains: true,
+    entries: ({ counts }) => counts.size,
+    entryBytes: () => 80,
+    init: () => ({ counts: new Map(), negative: undefined }),
+    update,
+    merge(histogram, later) {
+      for (const [value, count] of later.counts) record(histogram, value, count);
+      histogram.negative ??= later.negative;
+      return histogram;
+    },
+    finish,
+  };
+  const casts = call.types.map((_, position) => (position === index && type === DOUBLE ? DOUBLE : undefined));
+  return { returns: fractions.returns(type), casts, aggregator };
+}
+
+function resultType(type: SqlType): SqlType {
+  if (!isInterval(type)) return DOUBLE;
+  return type.kind === 'dayTime' ? DAY_TIME : YEAR_MONTH;
+}
+
+function withinGroup(method: Method): Signature<AggregateBinding>[] {
+  return FRACTION_TYPES.map((fraction) =>
+    aggregating([fraction, rest(QUANTITY)], RETURNS, (call) => {
+      countArguments(call, 1, 1);
+      if (call.withinGroup.length !== 1) throw needsWithinGroup(`${call.name}(0.5)`);
+      return bindPercentile<[Present, ...Int64[]]>(call, {
+        index: 1,
+        fractions: fractionsAt(call, 0),
+        method,
+        update: (histogram, _fraction, value) => record(histogram, value, 1),
+      });
+    }),
+  );
+}
+
+export const percentiles = [
+  aggregate({
+    name: 'percentile',
+    parameters: ['value', 'fraction', 'frequency'],
+    summary:
+      'The exact value at a fraction of the way through the sorted values, interpolated. Each row counts `frequency` times.',
+    examples: overColumn('percentile(x, 0.25), percentile(x, array(0.5, 1))', [0, 10], '2.5, [5,10]'),
+    signatures: FRACTION_TYPES.map((fraction) =>
+      aggregating([QUANTITY, fraction, optional(INTEGRAL)], RETURNS, (call) =>
+        bindPercentile<[Int64, Present, Int64?]>(call, {
+          index: 0,
+          fractions: fractionsAt(call, 1),
+          method: interpolated,
+          update: (histogram, value, _fraction, frequency = 1) => record(histogram, value, frequency),
+        }),
+      ),
+    ),
+  }),
+  aggregate({
+    name: 'median',
+    parameters: ['value'],
+    summary: 'The middle value, or the mean of the middle two.',
+    examples: overColumn('median(x)', [1, 2, 3, 10], '2.5'),
+    signatures: [
+      aggregating([QUANTITY], 'DOUBLE or an interval', (call) =>
+        bindPercentile<[Int64]>(call, {
+          index: 0,
+          fractions: { returns: (type) => type, answer: (valueAt) => valueAt(0.5) },
+          method: interpolated,
+          update: (histogram, value) => record(histogram, value, 1),
+        }),
+      ),
+    ],
+  }),
+  aggregate({
+    name: 'percentile_cont',
+    parameters: ['fraction', 'value'],
+    summary: 'The interpolated percentile of the value that WITHIN GROUP orders.',
+    examples: overColumn('percentile_cont(0.25) WITHIN GROUP (ORDER BY x)', [0, 10], '2.5'),
+    signatures: withinGroup(interpolated),
+  }),
+  aggregate({
+    name: 'percentile_disc',
+    parameters: ['fraction', 'value'],
+    summary: 'The first value, in the order of WITHIN GROUP, that covers a fraction of the rows.',
+    examples: overColumn('percentile_disc(0.75) WITHIN GROUP (ORDER BY x)', [0, 10], '10'),
+    signatures: withinGroup(discrete),
+  }),
+];
