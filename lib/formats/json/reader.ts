@@ -1,0 +1,267 @@
+import { isUtf8 } from 'node:buffer';
+import { excerpt } from '../../errors/display.js';
+import { rowError, withDetails } from '../../errors/error.js';
+import { sameType } from '../../types/traits.js';
+import { VARIANT } from '../../types/types.js';
+import { declaredReader } from '../../values/declared.js';
+import { OPEN_ARRAY, QUOTE } from '../../values/json/characters.js';
+import { parseJson } from '../../values/json/parse.js';
+import type { Value, Variant } from '../../values/value.js';
+import { objectIn, variantAt } from '../../values/variant.js';
+import type { InputWindow } from '../input-window.js';
+import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
+import { bytesMatcher } from '../scanner/bytes.js';
+import { Framer } from './framer.js';
+import { hasPath, PathSample } from './paths.js';
+import { ESCAPED, Scanner, SLOT_END, SLOT_FLAGS, SLOT_LENGTH, SLOT_START, SPACED } from './scanner.js';
+import { NULL_INITIAL, numberIn, variantIn, whitespaceDropper } from './spans.js';
+import { wantedTree } from './wanted.js';
+
+/** Reads NDJSON, an array of objects, or objects that follow each other in any layout. */
+export function jsonReader(fields: readonly WantedField[], options: ReaderOptions): ByteReader {
+  return new JsonReader(fields, options);
+}
+
+/** The scanner reads what it can. Each record that it declines is framed and parsed in JavaScript. */
+class JsonReader implements ByteReader {
+  private readonly scanner: Scanner;
+  private readonly window: InputWindow;
+  private readonly framer: Framer;
+  /** For each field, where the slots of the names along its path lie within a scanned record. */
+  private readonly routes: readonly (readonly number[])[];
+  private readonly sample = new PathSample();
+  private unseen: readonly number[];
+  /** Whether the current record is the scanner's. If not, it is `parsed`. */
+  private isScanned = false;
+  private parsed: Variant | null = null;
+
+  constructor(
+    private readonly fields: readonly WantedField[],
+    private readonly options: ReaderOptions,
+  ) {
+    const { names, routes } = wantedTree(fields.map(({ path }) => path));
+    this.scanner = new Scanner(names, options.maxRecordSize);
+    this.window = this.scanner.window;
+    this.framer = new Framer(this.window, options.maxRecordSize);
+    this.routes = routes.map((route) => route.map((index) => index * SLOT_LENGTH));
+    this.unseen = [...fields.keys()];
+  }
+
+  get line(): number {
+    return this.isScanned ? this.scanner.line : this.framer.record.line;
+  }
+
+  get stopAt(): number {
+    return this.framer.stopAt;
+  }
+
+  set stopAt(offset: number) {
+    this.framer.stopAt = offset;
+  }
+
+  get offset(): number {
+    return this.framer.offset;
+  }
+
+  get nextLine(): number {
+    return this.framer.line;
+  }
+
+  get resumable(): boolean {
+    return this.framer.resumable;
+  }
+
+  reserve(size: number): Uint8Array {
+    return this.window.reserve(size);
+  }
+
+  commit(length: number): void {
+    this.window.commit(length);
+  }
+
+  end(): void {
+    this.window.ended = true;
+  }
+
+  restart(offset: number, line: number): void {
+    this.scanner.dropBatch();
+    this.framer.restart(offset, line);
+  }
+
+  next(): boolean {
+    if (!this.scanner.next() && !this.readOn()) return false;
+    if (!this.scanner.isValidText && this.isScanned) checkEncoding(this.recordBytes());
+    if (this.unseen.length > 0) this.noteSeen();
+    return true;
+  }
+
+  raw(): string {
+    return this.recordBytes().toString();
+  }
+
+  hasSeen(index: number): boolean {
+    return !this.unseen.includes(index);
+  }
+
+  samplePaths(): Iterable<readonly string[]> {
+    return this.sample.paths();
+  }
+
+  field(index: number): () => Value {
+    const { path, type } = this.fields[index];
+    const slot = this.slotOf(index);
+    const untyped = (): Variant | null => {
+      if (!this.isScanned) return variantAt(this.parsed, path);
+      return this.startOf(slot) === 0 ? variantAt(...this.arrayAlong(index)) : this.variantOf(slot);
+    };
+    if (this.isUntyped(index)) return untyped;
+
+    const read = declaredReader(type, this.options.settings);
+    return () => {
+      try {
+        const variant = untyped();
+        return variant === null ? null : read(variant);
+      } catch (error) {
+        throw withDetails(error, { field: path.join('.') });
+      }
+    };
+  }
+
+  number(index: number, slow: () => Value): () => Value {
+    if (!this.isUntyped(index)) return slow;
+    const { scanner, window } = this;
+    const slot = this.slotOf(index);
+    return () => {
+      if (!this.isScanned) return slow();
+      const { slots } = scanner;
+      const at = scanner.record + slot;
+      return numberIn(window.bytes, slots[at + SLOT_START], slots[at + SLOT_END]) ?? slow();
+    };
+  }
+
+  test(index: number, test: TextTest, slow: () => Value): () => Value {
+    if (!this.isUntyped(index) && this.fields[index].type.kind !== 'string') return slow;
+    const { scanner, window } = this;
+    const slot = this.slotOf(index);
+    const matches = bytesMatcher(test);
+    return () => {
+      if (!this.isScanned) return slow();
+      const { slots } = scanner;
+      const at = scanner.record + slot;
+      const start = slots[at + SLOT_START];
+      if (window.bytes[start] !== QUOTE || slots[at + SLOT_FLAGS] & ESCAPED) return slow();
+      return matches(window.bytes, start + 1, slots[at + SLOT_END] - 1);
+    };
+  }
+
+  verbatim(index: number): () => Value | Verbatim {
+    const slow = this.field(index);
+    if (!this.isUntyped(index)) return slow;
+    const { scanner, window } = this;
+    const slot = this.slotOf(index);
+    const verbatim = new Verbatim();
+    const dropWhitespace = whitespaceDropper();
+    return () => {
+      if (!this.isScanned) return slow();
+      const { slots } = scanner;
+      const at = scanner.record + slot;
+      const start = slots[at + SLOT_START];
+      if (start === 0 || window.bytes[start] === NULL_INITIAL) return slow();
+      verbatim.bytes = window.bytes;
+      verbatim.start = start;
+      verbatim.end = slots[at + SLOT_END];
+      if (slots[at + SLOT_FLAGS] & SPACED) dropWhitespace(verbatim);
+      return verbatim;
+    };
+  }
+
+  private readOn(): boolean {
+    const { framer } = this;
+    this.isScanned = false;
+    if (!framer.seek()) return false;
+    // The scanner sees a record when it starts, and once more when it is whole, never once a chunk.
+    const { isWaiting } = framer;
+    if (!isWaiting && this.scan()) return true;
+    if (!framer.frame()) return false;
+    if (isWaiting && this.scan()) return true;
+    framer.take();
+    this.parsed = parseRecord(this.recordBytes());
+    return true;
+  }
+
+  private scan(): boolean {
+    const { framer } = this;
+    const batch = this.options.scanner && this.scanner.scan(framer.line, framer.stopAt, framer.inArray);
+    if (!batch) return false;
+    framer.pass(batch.end, batch.lines);
+    this.isScanned = true;
+    return true;
+  }
+
+  private noteSeen(): void {
+    if (this.unseen.some((index) => this.has(index)))
+      this.unseen = this.unseen.filter((index) => !this.has(index));
+    if (this.unseen.length > 0 && this.sample.wantsNext()) {
+      this.sample.add(this.isScanned ? this.variantOf(0) : this.parsed);
+    }
+  }
+
+  private has(index: number): boolean {
+    if (!this.isScanned) return hasPath(this.parsed, this.fields[index].path);
+    return this.startOf(this.slotOf(index)) !== 0 || hasPath(...this.arrayAlong(index));
+  }
+
+  /** The scanner follows no path into an array. This gives the array where it stopped, and the rest of the path. */
+  private arrayAlong(index: number): [Variant | null, readonly string[]] {
+    const route = this.routes[index];
+    const { path } = this.fields[index];
+    for (let depth = 1; depth < path.length; depth++) {
+      const isArray = this.window.bytes[this.startOf(route[depth])] === OPEN_ARRAY;
+      if (isArray) return [this.variantOf(route[depth]), path.slice(depth)];
+    }
+    return [null, path];
+  }
+
+  private isUntyped(index: number): boolean {
+    return sameType(this.fields[index].type, VARIANT);
+  }
+
+  private slotOf(index: number): number {
+    const route = this.routes[index];
+    return route[route.length - 1];
+  }
+
+  /** The address of a scanned value, or 0 if the record lacks it. */
+  private startOf(slot: number): number {
+    return this.scanner.slots[this.scanner.record + slot + SLOT_START];
+  }
+
+  private variantOf(slot: number): Variant | null {
+    const { slots } = this.scanner;
+    const at = this.scanner.record + slot;
+    const hasEscape = (slots[at + SLOT_FLAGS] & ESCAPED) !== 0;
+    return variantIn(this.window.bytes, slots[at + SLOT_START], slots[at + SLOT_END], hasEscape);
+  }
+
+  private recordBytes(): Buffer {
+    const { slots, record } = this.scanner;
+    if (this.isScanned)
+      return this.window.bytes.subarray(slots[record + SLOT_START], slots[record + SLOT_END]);
+    return this.window.bytes.subarray(this.framer.record.start, this.framer.record.end);
+  }
+}
+
+function parseRecord(bytes: Buffer): Variant {
+  checkEncoding(bytes);
+  const text = bytes.toString();
+  const record = parseJson(text);
+  if (record !== null && objectIn(record)) return record;
+  throw rowError('NOT_AN_OBJECT', `A record must be a JSON object, and this is ${excerpt(text)}.`);
+}
+
+function checkEncoding(bytes: Buffer): void {
+  if (isUtf8(bytes)) return;
+  throw rowError('INVALID_ENCODING', 'The record is not valid UTF-8.', {
+    hint: 'Name its encoding with --encoding, such as --encoding latin1.',
+  });
+}
