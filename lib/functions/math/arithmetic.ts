@@ -26,7 +26,7 @@ import {
   wholeQuotient,
 } from './operations.js';
 
-function numeric({ double, integral, decimal }: Operation): Signature<ScalarBinding> {
+function numeric({ double, float, integral, decimal }: Operation): Signature<ScalarBinding> {
   const bind = (call: CallSite): ScalarBinding => {
     const type = operandType(call, DOUBLE);
     if (type.kind === 'decimal') {
@@ -34,9 +34,12 @@ function numeric({ double, integral, decimal }: Operation): Signature<ScalarBind
       const { returns, kernel } = decimal(...operands);
       return binding(operands, returns, kernel);
     }
-    if (integral && isIntegral(type)) return binding([type, type], type, integral(type.kind));
-    if (!integral || type.kind === 'double') return binding([DOUBLE, DOUBLE], DOUBLE, double);
-    return binding([type, type], type, (left: number, right: number) => Math.fround(double(left, right)));
+    if (isIntegral(type)) {
+      if (integral) return binding([type, type], type, integral(type.kind));
+      return binding([type, type], DOUBLE, (left, right) => double(Number(left), Number(right)));
+    }
+    if (type.kind === 'float' && float) return binding([type, type], type, float);
+    return binding([DOUBLE, DOUBLE], DOUBLE, double);
   };
   return { parameters: [OPERAND, OPERAND], returns: integral ? 'the wider type' : 'DOUBLE or DECIMAL', bind };
 }

@@ -16,7 +16,8 @@ type WholeKernel = (left: Int64, right: Int64) => Int64;
 /** One operator, for each way in which numbers are held. */
 export interface Operation {
   readonly double: (left: number, right: number) => number;
-  /** Absent where integers and FLOATs are worked on as DOUBLEs. */
+  /** These two are absent where the result is a DOUBLE for such operands too. */
+  readonly float?: (left: number, right: number) => number;
   readonly integral?: (kind: IntegralKind) => WholeKernel;
   readonly decimal: DecimalOperator;
 }
@@ -39,18 +40,21 @@ function checked(
 
 export const ADD: Operation = {
   double: (left, right) => left + right,
+  float: (left, right) => Math.fround(left + right),
   integral: checked('+', 'try_add', exactSum),
   decimal: decimalSum((left, right) => left + right),
 };
 
 export const SUBTRACT: Operation = {
   double: (left, right) => left - right,
+  float: (left, right) => Math.fround(left - right),
   integral: checked('-', 'try_subtract', exactDifference),
   decimal: decimalSum((left, right) => left - right),
 };
 
 export const MULTIPLY: Operation = {
   double: (left, right) => left * right,
+  float: (left, right) => Math.fround(left * right),
   integral: checked('*', 'try_multiply', exactProduct),
   decimal: decimalProduct,
 };
@@ -65,15 +69,14 @@ export const DIVIDE: Operation = {
 
 export const REMAINDER: Operation = {
   double: doubleRemainder,
+  float: doubleRemainder,
   integral: () => wholeRemainder,
   decimal: decimalRemainder((left, right) => left % right),
 };
 
 export const POSITIVE_REMAINDER: Operation = {
-  double(left, right) {
-    const remainder = doubleRemainder(left, right);
-    return remainder < 0 ? (remainder + right) % right : remainder;
-  },
+  double: liftedRemainder((sum) => sum),
+  float: liftedRemainder(Math.fround),
   integral: (kind) => (left, right) => {
     const remainder = wholeRemainder(left, right);
     if (remainder >= 0) return remainder;
@@ -88,6 +91,13 @@ export const POSITIVE_REMAINDER: Operation = {
 function doubleRemainder(left: number, right: number): number {
   if (right === 0) throw remainderByZero(String(left));
   return left % right;
+}
+
+function liftedRemainder(round: (sum: number) => number): Operation['double'] {
+  return (left, right) => {
+    const remainder = doubleRemainder(left, right);
+    return remainder < 0 ? round(remainder + right) % right : remainder;
+  };
 }
 
 function wholeRemainder(left: Int64, right: Int64): Int64 {

@@ -1,5 +1,5 @@
 import { commonType } from '../../types/coercion.js';
-import { isIntegral, isNumeric } from '../../types/traits.js';
+import { isIntegral, isNumeric, sameType } from '../../types/traits.js';
 import { BIGINT, DOUBLE, type SqlType, VOID } from '../../types/types.js';
 import { castNumber } from '../../values/cast/numeric.js';
 import type { Int64 } from '../../values/value.js';
@@ -54,7 +54,8 @@ function normalSampler(source: RandomSource): () => number {
 /** Unlike arithmetic, `uniform` gives one of its bounds' own types. */
 function uniformType(low: SqlType, high: SqlType): SqlType {
   if (low.kind === 'void' || high.kind === 'void') return DOUBLE;
-  if (isIntegral(low) && isIntegral(high)) return commonType(low, high) as SqlType;
+  const alike = low.kind === high.kind || (isIntegral(low) && isIntegral(high));
+  if (alike) return sameType(commonType(low, high) as SqlType, low) ? low : high;
   const rank = (type: SqlType): number => ['decimal', 'float', 'double'].indexOf(type.kind);
   return rank(low) > rank(high) ? low : high;
 }
