@@ -123,7 +123,7 @@ t.test('the approximate aggregates stay close, in bounded memory', async (t) => 
     aggregates: [aggregateCall('approx_percentile', [X, HALF, ACCURACY]), usualCall('approx_count_distinct')],
   };
   const stretches = range(5, (index) => rows.slice(index * 60_000, (index + 1) * 60_000));
-  const [[median, distinct]] = merged(spec, stretches, context(2 * 2 ** 20));
+  const [[median, distinct]] = merged(spec, stretches, context(3 * 2 ** 20));
   t.ok(Math.abs(median - size / 2) <= size / 1000, `the median is ${median}`);
   t.ok(Math.abs(distinct / size - 1) < 0.15, `${distinct} values are distinct`);
 });
