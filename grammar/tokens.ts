@@ -18,7 +18,8 @@ const FOREIGN_SYMBOLS = ['&&', '===', '!==', '=~', '=>', '->>', '|>'];
  * Keywords are plain words here, since nearly all of them can also be names.
  */
 export const TOKEN_RULES: Rules = {
-  space: { match: /\s+/u, lineBreaks: true },
+  // moo matches a leading one-character rule with no regular expression, and half of all tokens are this one.
+  space: [{ match: ' ' }, { match: /\s+/u, lineBreaks: true }],
   lineComment: /--[^\r\n]*/u,
   // Block comments nest, which no pattern can follow. The lexer finds their end.
   commentStart: /\/\*/u,

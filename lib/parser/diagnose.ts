@@ -1,7 +1,8 @@
-import { SUGGESTED_KEYWORDS, UNSUPPORTED_SYNTAX } from '../../grammar/keywords.js';
+import { LEADING_KEYWORDS, SUGGESTED_KEYWORDS, UNSUPPORTED_SYNTAX } from '../../grammar/keywords.js';
 import { nearest, quoted } from '../errors/display.js';
 import { queryError, type SqlxError } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
+import { isIntervalUnit } from '../values/time/interval.js';
 import type { Cursor } from './cursor.js';
 import type { Token } from './lexer.js';
 
@@ -9,6 +10,7 @@ const PLAIN_QUOTES = "Use plain quotes: 'text' for text, and `name` or [name] fo
 const PATH = 'Write a.b for a field.';
 const LIMIT = 'Write LIMIT n at the end of the query.';
 const COMMENT = 'A comment begins with --.';
+const VARYING_INTERVAL = 'For an amount that varies, multiply: n * INTERVAL 1 DAY.';
 const BRACES = "Build an object with named_struct('a', 1) or map('a', 1).";
 
 /** What people who type these tokens tend to mean. */
@@ -34,7 +36,6 @@ const HINTS: ReadonlyMap<string, string> = new Map([
   ['contains', "Write contains(text, part), or LIKE '%part%'."],
 ]);
 
-/** Syntax in the order of a query, for saying that a clause is out of place. */
 const CLAUSE_ORDER = ['SELECT', 'FROM', 'WHERE', 'GROUP BY', 'HAVING', 'ORDER BY', 'LIMIT', 'OFFSET'];
 
 export function syntaxError(reason: string, span: Span, hint?: string): SqlxError {
@@ -91,13 +92,17 @@ function likelyCause(cursor: Cursor): string | undefined {
   if (previous?.key === ',' && (clause || token.kind === 'end' || token.key === ')')) {
     return 'Remove the comma before it.';
   }
+  if (cursor.at('not', 'null')) return 'Write IS NOT NULL.';
+  if (previous?.key === 'interval' && (token.key === ':' || isIntervalUnit(cursor.peek(1).key)))
+    return VARYING_INTERVAL;
   if (previous?.key === ';') return 'Give one query at a time.';
   if (previous?.key === 'top' && token.kind === 'number') return LIMIT;
   if (previous?.key === '/' && token.key === '/') return COMMENT;
   if (token.kind === 'number' && token.text.startsWith('.')) return 'Write a[0] for an element of an array.';
   if (token.key === '-' && previous?.end === token.start)
     return 'Put a name with a hyphen in brackets: [a-b].';
-  if (clause) return `Clauses go in this order, each with its content: ${CLAUSE_ORDER.join(', ')}.`;
+  if (clause && !LEADING_KEYWORDS.has(previous?.key ?? ''))
+    return `The order of clauses is ${CLAUSE_ORDER.join(', ')}.`;
   return HINTS.get(token.text.toLowerCase()) ?? keywordHint(token);
 }
 

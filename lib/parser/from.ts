@@ -1,3 +1,5 @@
+import type { SqlxError } from '../errors/error.js';
+import type { Span } from '../errors/span.js';
 import type { From, Join, JoinType, TableName, Values } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { parseCall } from './call.js';
@@ -9,7 +11,6 @@ import { parseName, parsePath, parseTableAlias } from './names.js';
 import { continuesQuery, parseAfterFirstTerm, parseFullQuery } from './query.js';
 
 const FILE_NAME = /\.(?:csv|tsv|json|jsonl|ndjson|gz|txt|log)$/i;
-const FILE_HINT = 'Give the file after the query and leave FROM out, or name it with --table name=FILE.';
 
 /** The words that may come before JOIN, longest first. */
 const JOIN_TYPES: readonly (readonly [words: string[], JoinType])[] = [
@@ -53,9 +54,8 @@ function parseTable(cursor: Cursor): From {
   const { token } = cursor;
   if (token.key === '(') return parseParenthesized(cursor);
   if (token.key === 'values' && beginsQuery(cursor)) return parseValues(cursor);
-  if (!beginsName(cursor) || !beginsOperand(cursor)) {
-    throw unexpected(cursor, 'a table', token.kind === 'string' ? FILE_HINT : undefined);
-  }
+  if (token.kind === 'string' || ['.', '/', '~'].includes(token.key)) throw notATable(token);
+  if (!beginsName(cursor) || !beginsOperand(cursor)) throw unexpected(cursor, 'a table');
   if (token.key === 'lateral' && (cursor.peek(1).key === '(' || cursor.peek(2).key === '(')) {
     throw unsupported('A LATERAL join', token, 'Use LATERAL VIEW explode(…) t AS name.');
   }
@@ -69,12 +69,15 @@ function parseTableName(cursor: Cursor): TableName {
   const parts = parsePath(cursor);
   const name = parts.join('.');
   // Any unknown name means the input, so `FROM data.csv` would quietly read something else.
-  if (parts.length > 1 && FILE_NAME.test(name)) {
-    throw syntaxError('FROM takes the name of a table, not of a file.', cursor.spanFrom(start), FILE_HINT);
-  }
+  if (parts.length > 1 && FILE_NAME.test(name)) throw notATable(cursor.spanFrom(start));
   // The columns of `shop.orders` are qualified by `orders`.
   const implied = parts.length > 1 ? { alias: { name: parts[parts.length - 1], columns: [] } } : {};
   return { kind: 'table', name, ...implied, ...parseTableAlias(cursor), span: cursor.spanFrom(start) };
+}
+
+function notATable(span: Span): SqlxError {
+  const hint = 'Give the file after the query and leave FROM out, or name it with --table name=FILE.';
+  return syntaxError('FROM takes the name of a table, not of a file.', span, hint);
 }
 
 function parseParenthesized(cursor: Cursor): From {

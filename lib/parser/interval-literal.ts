@@ -1,6 +1,12 @@
 import { withDetails } from '../errors/error.js';
 import type { Syntax } from '../tree/syntax.js';
-import { isIntervalUnit, qualifiedInterval, textInterval, unitsInterval } from '../values/time/interval.js';
+import {
+  type IntervalLiteral,
+  isIntervalUnit,
+  qualifiedInterval,
+  textInterval,
+  unitsInterval,
+} from '../values/time/interval.js';
 import type { Cursor } from './cursor.js';
 import { unexpected } from './diagnose.js';
 import { literal } from './nodes.js';
@@ -9,7 +15,7 @@ import { parseIntervalType } from './type.js';
 
 /** Tells `INTERVAL -1 DAY` from arithmetic on a column, as in `interval - 1`. */
 export function beginsInterval(cursor: Cursor): boolean {
-  return isAmount(cursor, 1) || beginsPart(cursor, 1);
+  return isAmount(cursor, 1) || beginsPart(cursor, 1) || cursor.peek(1).key === ':';
 }
 
 export function parseInterval(cursor: Cursor): Syntax {
@@ -22,7 +28,7 @@ export function parseInterval(cursor: Cursor): Syntax {
   }
 }
 
-function parseContent(cursor: Cursor): ReturnType<typeof unitsInterval> {
+function parseContent(cursor: Cursor): IntervalLiteral {
   if (cursor.token.kind === 'string' && !beginsPart(cursor, 0)) return textInterval(parseText(cursor).value);
   const parts: { amount: string; unit: string }[] = [];
   do {
@@ -39,6 +45,7 @@ function parseContent(cursor: Cursor): ReturnType<typeof unitsInterval> {
 
 function parseAmount(cursor: Cursor): string {
   const sign = cursor.acceptOneOf(['+', '-']);
+  if (!isAmount(cursor, 0)) throw unexpected(cursor, 'a number');
   const amount = cursor.token.kind === 'string' ? parseText(cursor).value : cursor.advance().text;
   if (sign !== '-') return amount;
   return amount.startsWith('-') ? amount.slice(1) : `-${amount}`;

@@ -1,5 +1,6 @@
 import moo from 'moo';
 import { TOKEN_RULES } from '../../grammar/tokens.js';
+import { queryError } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
 
 export interface Token extends Span {
@@ -30,7 +31,7 @@ export class Lexer {
   }
 
   next(): Token {
-    for (let match = this.scanner.next(); match; match = this.scanner.next()) {
+    for (let match = this.scan(); match; match = this.scan()) {
       const { type, text } = match;
       const start = this.origin + match.offset;
       if (type === 'space' || type === 'lineComment') continue;
@@ -40,6 +41,16 @@ export class Lexer {
       if (commentEnd === undefined) return token('stray', text, start);
     }
     return token('end', '', this.sql.trimEnd().length);
+  }
+
+  private scan(): moo.Token | undefined {
+    try {
+      return this.scanner.next();
+    } catch (cause) {
+      // The rules match any text, but a token of many megabytes overflows the regular expression's stack.
+      const hint = 'Pass a value of many megabytes as a parameter.';
+      throw queryError('PARSE_SYNTAX_ERROR', 'A literal or name in the query is too long.', { hint, cause });
+    }
   }
 }
 

@@ -38,11 +38,15 @@ function followsOperand(cursor: Cursor, ahead: number): boolean {
   const { kind, key, start } = cursor.peek(ahead);
   if (key === '[') return cursor.peek(ahead - 1).end === start;
   if (kind !== 'word') return endsItem(cursor, ahead) || POSTFIX_SYMBOLS.has(key) || INFIX_OPERATORS.has(key);
-  // In `WHERE end > 1`, `end` is an operand itself.
-  const next = cursor.peek(ahead + 1).key;
-  if (next === '.' || INFIX_OPERATORS.get(next)?.level === LEVEL.comparison) return false;
+  if (isPlainlyOperand(key, cursor.peek(ahead + 1).key)) return false;
   if (infixAt(cursor, ahead)) return true;
   return key !== 'not' && (CLAUSE_KEYWORDS.has(key) || TRAILING_KEYWORDS.has(key));
+}
+
+/** In `WHERE end > 1` or `WHERE left(a, 1)`, the keyword after WHERE can only be a name. */
+function isPlainlyOperand(word: string, next: string): boolean {
+  if (next === '(') return word === 'left' || word === 'right';
+  return next === '.' || next === 'is' || INFIX_OPERATORS.get(next)?.level === LEVEL.comparison;
 }
 
 /** Whether the next word is `keyword` applied to an operand or a star, as in `DISTINCT a`, and not a name. */

@@ -1,7 +1,9 @@
+import { MAX_QUERY_DEPTH } from '../errors/limits.js';
 import type { TableAlias } from '../tree/query.js';
 import type { Cursor } from './cursor.js';
+import { tooDeep } from './depth.js';
 import { syntaxError, unexpected } from './diagnose.js';
-import { atBareAlias } from './lookahead.js';
+import { atBareAlias, beginsOperand } from './lookahead.js';
 
 /** A bare word, even a keyword, or a name in backticks or brackets. */
 export function parseName(cursor: Cursor): string {
@@ -40,6 +42,7 @@ function looksLikeArray(content: string): boolean {
 export function parsePath(cursor: Cursor): string[] {
   const parts = [parseName(cursor)];
   while (cursor.token.key === '.' && cursor.peek(1).key !== '*') {
+    if (parts.length === MAX_QUERY_DEPTH) throw tooDeep(cursor.token);
     cursor.advance();
     parts.push(parseName(cursor));
   }
@@ -51,6 +54,8 @@ export function parseAlias(cursor: Cursor): string | undefined {
   if (!cursor.accept('as')) {
     if (!atBareAlias(cursor)) return undefined;
     cursor.bareAlias = cursor.token;
+  } else if ((cursor.at('from') || cursor.at('where')) && !beginsOperand(cursor)) {
+    throw unexpected(cursor, 'an alias');
   }
   return parseName(cursor);
 }

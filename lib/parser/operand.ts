@@ -5,7 +5,7 @@ import type { Cursor } from './cursor.js';
 import { syntaxError, unexpected, unsupported } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { beginsInterval, parseInterval } from './interval-literal.js';
-import { beginsName, beginsOperand, endsItem } from './lookahead.js';
+import { beginsOperand, endsItem } from './lookahead.js';
 import { parseName, parsePath } from './names.js';
 import { call, literal, NO_CHILDREN } from './nodes.js';
 import { parseNumber } from './number-literal.js';
@@ -105,7 +105,7 @@ function parseStar(cursor: Cursor, qualifier: readonly string[], start: number):
 function beginsExceptList(cursor: Cursor): boolean {
   if (!cursor.at('except')) return false;
   if (cursor.peek(1).key !== '(') return !['select', 'all', 'distinct'].includes(cursor.peek(1).key);
-  return cursor.peek(2).key !== 'select' || !(beginsName(cursor, 3) || cursor.peek(3).key === '*');
+  return cursor.peek(2).key !== 'select' || [',', ')', '.'].includes(cursor.peek(3).key);
 }
 
 /** `(x)`, a row `(x, y)` or a subquery. */
