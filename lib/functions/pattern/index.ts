@@ -1,4 +1,5 @@
 import type { Definition } from '../definition.js';
 import { likeFunctions } from './like.js';
+import { regexpFunctions } from './regexp.js';
 
-export const patternFunctions: readonly Definition[] = [...likeFunctions];
+export const patternFunctions: readonly Definition[] = [...likeFunctions, ...regexpFunctions];

@@ -1,3 +1,24 @@
 import type { Definition } from '../definition.js';
+import { buildFunctions } from './build.js';
+import { encodingFunctions } from './encoding.js';
+import { formatFunctions } from './format/index.js';
+import { letterCaseFunctions } from './letter-case.js';
+import { likenessFunctions } from './likeness.js';
+import { measureFunctions } from './measure.js';
+import { rewriteFunctions } from './rewrite.js';
+import { searchFunctions } from './search.js';
+import { sliceFunctions } from './slice.js';
+import { trimFunctions } from './trim.js';
 
-export const stringFunctions: readonly Definition[] = [];
+export const stringFunctions: readonly Definition[] = [
+  ...measureFunctions,
+  ...letterCaseFunctions,
+  ...trimFunctions,
+  ...sliceFunctions,
+  ...searchFunctions,
+  ...rewriteFunctions,
+  ...buildFunctions,
+  ...likenessFunctions,
+  ...encodingFunctions,
+  ...formatFunctions,
+];

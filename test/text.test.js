@@ -1,0 +1,122 @@
+import fc from 'fast-check';
+import t from 'tap';
+import { KeywordFinder } from '../dist/lib/functions/pattern/keyword-finder.js';
+import { matchesAll, matchesAny } from '../dist/lib/functions/pattern/like-list.js';
+import { likeMatcher, parseLike } from '../dist/lib/functions/pattern/like-pattern.js';
+import { escapeLike, likeShape } from '../dist/lib/functions/pattern/like-shape.js';
+import { backtrackingEngine } from '../dist/lib/functions/pattern/regex/backtracking.js';
+import { compileRegex } from '../dist/lib/functions/pattern/regex/index.js';
+import { linearEngine } from '../dist/lib/functions/pattern/regex/linear.js';
+import { parseRegex } from '../dist/lib/functions/pattern/regex/parse.js';
+import { splitByRegex } from '../dist/lib/functions/pattern/split.js';
+import { codePointCount, sliceCodePoints } from '../dist/lib/values/text.js';
+
+const joined = (units, maxLength, minLength = 0) =>
+  fc.array(fc.constantFrom(...units), { minLength, maxLength }).map((parts) => parts.join(''));
+const texts = joined(['a', 'a', 'b', '😀', '%', '\n'], 8);
+const likePatterns = joined(['a', 'a', 'b', '😀', '%', '%', '_', '\\%'], 6);
+const like = (text, pattern) => likeMatcher(parseLike(pattern))(text);
+
+function holds(name, arbitraries, predicate) {
+  t.doesNotThrow(() => fc.assert(fc.property(...arbitraries, predicate), { seed: 3, numRuns: 1000 }), name);
+}
+
+holds(
+  'code point helpers agree with an array of characters',
+  [texts, fc.nat(9), fc.nat(9)],
+  (text, from, to) => {
+    const characters = [...text];
+    const sliced = characters.slice(from, to).join('');
+    return codePointCount(text) === characters.length && sliceCodePoints(text, from, to) === sliced;
+  },
+);
+
+holds('LIKE agrees with a regular expression', [texts, likePatterns], (text, pattern) => {
+  const source = pattern.replace(/\\%|%|_/g, (token) => ({ '%': '.*', _: '.' })[token] ?? '%');
+  return like(text, pattern) === new RegExp(`^${source}$`, 'su').test(text);
+});
+
+holds('a shape means what its pattern does', [texts, likePatterns], (text, pattern) => {
+  const shape = likeShape(pattern);
+  if (!shape) return true;
+  const method = shape.kind === 'contains' ? 'includes' : shape.kind;
+  return like(text, pattern) === (method === 'equals' ? text === shape.text : text[method](shape.text));
+});
+
+t.same(likeShape(`%${escapeLike('5%_\\')}%`), { kind: 'contains', text: '5%_\\' }, 'escaped text is literal');
+t.equal(likeShape('a\\'), undefined, 'an invalid pattern has no shape');
+
+holds(
+  'the finder reports each keyword in a text once',
+  [texts, fc.uniqueArray(joined(['a', 'b', '😀'], 4, 1))],
+  (text, keywords) => {
+    const found = [];
+    new KeywordFinder(keywords).search(text, (index) => found.push(keywords[index]) < 0);
+    return String(found.sort()) === String(keywords.filter((keyword) => text.includes(keyword)).sort());
+  },
+);
+
+holds(
+  'a list agrees with its patterns one by one',
+  [texts, fc.array(likePatterns, { minLength: 150, maxLength: 150 }), fc.nat(149)],
+  (text, patterns, pick) => {
+    // Lists that one pattern decides: a random list nearly always has both a hit and a miss.
+    const hits = patterns.filter((pattern) => like(text, pattern));
+    const misses = patterns.filter((pattern) => !like(text, pattern));
+    const expected = like(text, patterns[pick]);
+    return (
+      matchesAny([...misses, patterns[pick]])(text) === expected &&
+      matchesAll([...hits, patterns[pick]])(text) === expected
+    );
+  },
+);
+
+const { regex: regexes } = fc.letrec((tie) => ({
+  regex: fc.array(tie('item'), { minLength: 1, maxLength: 3 }).map((items) => items.join('')),
+  item: fc.oneof(
+    { maxDepth: 2 },
+    fc
+      .tuple(fc.constantFrom('a', '.', '\\s', '[^a]', '(\\w)'), fc.constantFrom('', '', '*', '+?', '?'))
+      .map((parts) => parts.join('')),
+    fc.constantFrom('^', '$', '\\b', '\\B', '\\z', '(?m:^)', '(?m:$)', '(?d:$)'),
+    fc.tuple(tie('regex'), tie('regex')).map(([left, right]) => `(${left}|${right})`),
+  ),
+}));
+
+holds(
+  'RE2 and RegExp find the same match',
+  [regexes, joined(['a', 'b', 'é', '😀', ' ', '\n', '\r'], 6)],
+  (pattern, text) => {
+    const { root, groupCount } = parseRegex(pattern);
+    const [linear, backtracking] = [linearEngine(root), backtrackingEngine(pattern, root)].map((engine) => {
+      const match = engine.find(text, 0);
+      const groups = match && Array.from({ length: groupCount + 1 }, (_, index) => match.group(index));
+      return JSON.stringify([match?.start, groups, engine.test(text)]);
+    });
+    return linear === backtracking;
+  },
+);
+
+t.test('patterns that stall a backtracking matcher finish', async (t) => {
+  const many = 'a'.repeat(20_000);
+  t.equal(like(many, `${'%a'.repeat(30)}%b%`), false);
+  t.equal(compileRegex('(a+)+$').test(`${many}!`), false);
+  t.equal(compileRegex('(a+)+$').test(`${many}!\n`), false);
+  t.equal(compileRegex('(a|aa)+\\b!').test(`é${many}`), false);
+  t.same(splitByRegex('a*a*a*b')(many, -1), [many]);
+});
+
+t.test('what no engine reads as Java does is refused', async (t) => {
+  const refused = [
+    '\\Ga',
+    '\\X',
+    '\\N{DIGIT ONE}',
+    '(?c)a',
+    '(a)?\\1',
+    '(?iu)(é)\\1',
+    '\\p{InOgham}',
+    '('.repeat(5000),
+  ];
+  for (const pattern of refused) t.throws(() => compileRegex(pattern), { code: 'UNSUPPORTED_FEATURE' });
+  t.throws(() => compileRegex('(a*)*').checkGroup(1), { code: 'UNSUPPORTED_FEATURE' });
+});
