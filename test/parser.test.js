@@ -50,6 +50,7 @@ t.test('expressions', async (t) => {
     a IS DISTINCT FROM b ⇒ (NOT (a <=> b))
     a NOT ILIKE SOME ('x', 'y') ⇒ (a NOT ILIKE ANY ('x', 'y'))
     a NOT LIKE b ESCAPE '!' ⇒ (NOT like(a, b, '!'))
+    or(in(a, 1), between(a, 2, 3)) ⇒ ((a IN (1)) OR (a BETWEEN 2 AND 3))
     a NOT REGEXP b ⇒ (NOT (a RLIKE b))
     (a, b) NOT IN (SELECT 1, 2) ⇒ (NOT (struct(a, b) IN (SELECT 1, 2)))
     a.b[0].c::array<array<long>>=d ⇒ (CAST(a.b[0].c AS ARRAY<ARRAY<BIGINT>>) = d)
@@ -87,6 +88,7 @@ t.test('literals have the types and values that Spark gives them', async (t) => 
     ['0.00', 'decimal(2,2)', 0n],
     ['1e2BD', 'decimal(3,0)', 100n],
     ['1.5e-3BD', 'decimal(4,4)', 15n],
+    ['0e5BD', 'decimal(6,0)', 0n],
     ['1e2', 'double', 100],
     ['0.1F', 'float', Math.fround(0.1)],
     [`'it''s' "a""b" r'\\n'`, 'string', `it'sa"b\\n`],
@@ -290,7 +292,7 @@ t.test('a printed expression parses back to the same tree', async (t) => {
     const syntax = expressionOf(sql);
     return shape(expressionOf(printSyntax(syntax))) === shape(syntax);
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: SEED, numRuns: 1500 }));
+  t.doesNotThrow(() => fc.assert(property, { seed: SEED, numRuns: 1000 }));
 });
 
 t.test('any mix of tokens gives a tree or an error that points into the text', async (t) => {

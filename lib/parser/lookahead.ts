@@ -30,8 +30,14 @@ export function beginsOperand(cursor: Cursor, ahead = 0): boolean {
   const { kind, key } = cursor.peek(ahead);
   if (kind === 'symbol') return OPENING_SYMBOLS.has(key);
   if (kind !== 'word') return kind !== 'end';
-  if (LEADING_KEYWORDS.has(key)) return followsOperand(cursor, ahead + 1);
+  if (LEADING_KEYWORDS.has(key)) return followsOperand(cursor, ahead + 1) || callsOperator(cursor, ahead);
   return !(CLAUSE_KEYWORDS.has(key) && cursor.peek(ahead + 1).key === 'by');
+}
+
+/** Spark has `and(a, b)` and its like as functions. With a space before the parenthesis, an operand is missing. */
+function callsOperator(cursor: Cursor, ahead: number): boolean {
+  const [word, next] = [cursor.peek(ahead), cursor.peek(ahead + 1)];
+  return INFIX_OPERATORS.has(word.key) && next.key === '(' && next.start === word.end;
 }
 
 function followsOperand(cursor: Cursor, ahead: number): boolean {

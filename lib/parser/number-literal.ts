@@ -66,7 +66,7 @@ function decimal(digits: string, span: Span): LiteralSyntax {
   const unscaled = whole + fraction;
   const shift = Number(exponent) - fraction.length;
   const [zeros, scale] = [Math.max(shift, 0), Math.max(-shift, 0)];
-  const precision = Math.max(unscaled.replace(/^-?0*/, '').length + zeros, scale, 1);
+  const precision = Math.max(unscaled.replace(/^-?0*(?=\d)/, '').length + zeros, scale);
   if (precision > MAX_PRECISION) {
     const reason = `${excerpt(digits)} has more than the ${MAX_PRECISION} digits that a DECIMAL holds.`;
     const hint = 'End it with D to make it a DOUBLE.';

@@ -22,6 +22,11 @@ export function parseSpecialCall(cursor: Cursor): Syntax | undefined {
       return parseCast(cursor);
     case 'exists':
       return parseExists(cursor);
+    case 'and':
+    case 'or':
+    case 'in':
+    case 'between':
+      return parseOperatorCall(cursor);
     case 'trim':
       return parseTrim(cursor);
     case 'extract':
@@ -84,6 +89,23 @@ function parseExists(cursor: Cursor): Syntax {
   const [first] = content;
   const isSubquery = content.length === 1 && first.kind === 'subquery' && first.use === 'scalar';
   return isSubquery ? { ...first, use: 'exists', span } : call('exists', content, span);
+}
+
+/** The operators that are nodes of their own, written as functions. */
+function parseOperatorCall(cursor: Cursor): Syntax {
+  const { key, start } = cursor.advance();
+  const children = cursor.parenthesizedList(parseExpression);
+  const span = cursor.spanFrom(start);
+  const [first, second, third] = children;
+  const count = children.length;
+  if ((key === 'and' || key === 'or') && count === 2) return { kind: key, children: [first, second], span };
+  if (key === 'between' && count === 3) return { kind: key, children: [first, second, third], span };
+  if (key === 'in' && count > 1) return { kind: 'list', test: key, children, span };
+  const hint = `As an operator, ${key.toUpperCase()} needs a value before it.`;
+  throw queryError('WRONG_NUM_ARGS', `The function ${key} has the wrong number of arguments.`, {
+    span,
+    hint,
+  });
 }
 
 function parseTrim(cursor: Cursor): Syntax {

@@ -35,6 +35,8 @@ export function parseText(cursor: Cursor): TextLiteral {
   if (first.kind !== 'string') throw unexpected(cursor, 'text in quotes');
   let value = '';
   while (cursor.token.kind === 'string') value += contentOf(cursor.advance());
+  // UTF-8 cannot hold half of a surrogate pair, so Spark makes it a question mark.
+  value = value.replace(/\p{Surrogate}/gu, '?');
   const span = cursor.spanFrom(first.start);
   const text = { kind: 'literal', type: STRING, value, children: NO_CHILDREN, span } as const;
   return first.text.startsWith('"') ? { ...text, doubleQuoted: true } : text;
@@ -43,12 +45,10 @@ export function parseText(cursor: Cursor): TextLiteral {
 function contentOf(token: Token): string {
   const [quote] = token.text;
   if (quote === 'r' || quote === 'R') return token.text.slice(2, -1);
-  const content = token.text.slice(1, -1).replace(ESCAPE, (sequence) => {
+  return token.text.slice(1, -1).replace(ESCAPE, (sequence) => {
     if (sequence.startsWith('\\')) return decodeEscape(sequence.slice(1), token);
     return sequence.startsWith(quote) ? quote : sequence;
   });
-  // UTF-8 cannot hold half of a surrogate pair, so Spark makes it a question mark.
-  return content.replace(/\p{Surrogate}/gu, '?');
 }
 
 function decodeEscape(code: string, span: Span): string {
