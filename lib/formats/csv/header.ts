@@ -10,18 +10,18 @@ import { findHeader } from './title.js';
 
 export type { CsvLayout } from './layout.js';
 
-const BYTE_ORDER_MARK = '\xef\xbb\xbf';
-const SIGNATURE_SIZE = 5;
+const BYTE_ORDER_MARK = 'efbbbf';
+const SIGNATURE_SIZE = 4;
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^sep=([^"])\1*$/iu;
 const MAX_SEPARATOR_LINE = 1024;
 
-/** What is often taken for CSV, by its first bytes read as Latin-1. */
+/** What is often taken for CSV, by its first bytes in hexadecimal. */
 const IMPOSTORS: readonly (readonly [signature: RegExp, what: string, hint: string])[] = [
-  [/^(?:\xff\xfe|[^\0]\0[^\0]\0)/, 'UTF-16', 'Pass --encoding utf-16le.'],
-  [/^(?:\xfe\xff|\0[^\0]\0)/, 'UTF-16', 'Pass --encoding utf-16be.'],
-  [/^(?:PK\p{Cc}{2}|\xd0\xcf.\xe0)/u, 'a workbook or a zip archive', 'Save or extract it as CSV.'],
-  [/^\p{Cc}\x8b/u, 'compressed with gzip', 'Give it a name that ends in .gz, or pipe it through gunzip.'],
+  [/^(?:fffe|[2-7].00[2-7].00)/, 'UTF-16', 'Pass --encoding utf-16le.'],
+  [/^(?:feff|00[2-7].00[2-7].)/, 'UTF-16', 'Pass --encoding utf-16be.'],
+  [/^(?:504b0304|d0cf11e0)/, 'a workbook or a zip archive', 'Save or extract it as CSV.'],
+  [/^1f8b/, 'compressed with gzip', 'Give it a name that ends in .gz, or pipe it through gunzip.'],
 ];
 
 /**
@@ -35,7 +35,7 @@ export function readCsvHeader(
   maxRecordSize: number,
 ): CsvLayout | 'empty' | undefined {
   checkDelimiter(options.delimiter);
-  const signature = bytes.toString('latin1', 0, SIGNATURE_SIZE);
+  const signature = bytes.toString('hex', 0, SIGNATURE_SIZE);
   refuseImpostor(signature);
   // A shortcut, so that asking again and again about one endless line stays cheap.
   const inFirstLine = !ended && !bytes.includes(LINE_FEED) && !bytes.includes(CARRIAGE_RETURN);
@@ -43,7 +43,7 @@ export function readCsvHeader(
 
   try {
     const preview = new Preview(bytes, ended, maxRecordSize);
-    const top = { offset: signature.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0, line: 1 };
+    const top = { offset: signature.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length / 2 : 0, line: 1 };
     const start = preview.readings(skipPreamble(preview, bytes, top, options));
     return start.length === 0 ? 'empty' : layoutFrom(preview, start, options);
   } catch (thrown) {

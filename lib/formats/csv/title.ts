@@ -53,7 +53,7 @@ function startsOneColumn(first: Row, second: Row): boolean {
 function areTitles(above: readonly Row[], header: Row, row: Row | undefined): boolean {
   const [first] = above;
   const named = holdsNames(header);
-  const namesOverNumbers = named && row !== undefined && row.cells.some((cell) => NUMBER_OR_DATE.test(cell));
+  const namesOverNumbers = named && row?.cells.some((cell) => NUMBER_OR_DATE.test(cell));
   const sameShape = first.delimiter === header.delimiter && fits(first, header);
 
   const isSentence = (line: Row): boolean =>

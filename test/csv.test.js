@@ -1,0 +1,452 @@
+import assert from 'node:assert/strict';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import t from 'tap';
+import { displayWidth } from '../dist/lib/errors/display.js';
+import { readCsvHeader } from '../dist/lib/formats/csv/header.js';
+import { csvReader } from '../dist/lib/formats/csv/reader.js';
+import { csvWriter, excelWriter, tsvWriter } from '../dist/lib/formats/csv/writer.js';
+import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
+import { rawWriter } from '../dist/lib/formats/text/raw.js';
+import { tableWriter } from '../dist/lib/formats/text/table.js';
+import { arrayType, CELL, DOUBLE, INT, STRING, VARIANT } from '../dist/lib/types/types.js';
+import { numberSpelledBy } from '../dist/lib/values/spelled.js';
+
+const settings = { timeZone: 'UTC', now: 0, decimalComma: false };
+const defaults = { settings, maxRecordSize: 1 << 20, scanner: true };
+
+function holds(t, numRuns, ...property) {
+  fc.assert(fc.property(...property), { seed: 4180, numRuns });
+  t.pass(`holds in ${numRuns} cases`);
+}
+
+const cellsOf = (layout) => layout.names.map((name) => ({ path: [name], type: CELL }));
+const byField = (reader, index) => reader.field(index);
+
+function layoutOf(input, options = {}) {
+  return readCsvHeader(Buffer.from(input), true, options, options.maxRecordSize ?? defaults.maxRecordSize);
+}
+
+/** What a reader gives for the bytes so far: `{ line, raw }` with `cells` or `error`, for each record. */
+function drain(reader, accessors) {
+  const events = [];
+  for (;;) {
+    try {
+      if (!reader.next()) return events;
+      events.push({ line: reader.line, raw: reader.raw(), cells: accessors.map((read) => read()) });
+    } catch (error) {
+      if (error.kind !== 'row') throw error;
+      events.push({ line: reader.line, raw: reader.raw(), error: error.code, message: error.message });
+    }
+  }
+}
+
+function feed(reader, bytes) {
+  reader.reserve(bytes.length).set(bytes);
+  reader.commit(bytes.length);
+}
+
+function open(layout, { fields = cellsOf(layout), access = byField, ...options } = {}) {
+  const reader = csvReader(layout, fields, { ...defaults, ...options });
+  reader.restart(layout.dataOffset, layout.dataLine);
+  const accessors = fields.map((_, index) => access(reader, index));
+  return { reader, take: () => drain(reader, accessors) };
+}
+
+function read(input, { sizes = [1 << 16], ...options } = {}) {
+  const bytes = Buffer.from(input);
+  const layout = options.layout ?? layoutOf(bytes, options);
+  const { reader, take } = open(layout, options);
+  const events = [];
+  for (let at = layout.dataOffset, turn = 0; at < bytes.length; turn++) {
+    const chunk = bytes.subarray(at, at + sizes[turn % sizes.length]);
+    feed(reader, chunk);
+    events.push(...take());
+    at += chunk.length;
+  }
+  reader.end();
+  return events.concat(take());
+}
+
+const rowsOf = (input, options) =>
+  read(input, options).map((event) => event.cells ?? `${event.error}@${event.line}`);
+
+function write(writerOf, columns, rows, options) {
+  const output = new OutputBuffer();
+  const fields = columns?.map((column) => (column.type ? column : { name: column, type: CELL }));
+  const shape = fields ? { kind: 'columns', columns: fields } : { kind: 'records' };
+  const writer = writerOf({ shape, output, settings, ...options });
+  writer.begin();
+  for (const row of rows) {
+    if (row === 'idle') writer.idle();
+    else writer.write(fields ? row : [new Map(Object.entries(row))]);
+  }
+  writer.end();
+  return output.take().toString();
+}
+
+const textOf = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), maxLength });
+const chunkSizes = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
+const cellText = fc.oneof(
+  textOf(['a', 'b c', '1', 'é', '张', ',', ';', '|', '\t', ' ', '"', '\n', '\r', '#', 'a'.repeat(40)], 4),
+  textOf(['0', '1', '25', '.', '-', ',', 'e'], 4),
+  fc.constantFrom('NA', 'sep=', '\ufeff'),
+);
+const quote = (text) => `"${text.replaceAll('"', '""')}"`;
+
+const dialect = fc.record({
+  names: fc.constantFrom(['a'], ['a', 'b'], ['a', 'b', 'c']),
+  delimiter: fc.constantFrom(',', ',', ';', '\t', ' ', '§', '||'),
+  padded: fc.boolean(),
+  spare: fc.nat(1),
+});
+const layoutFor = ({ names, delimiter, padded, spare }) => ({
+  names,
+  delimiter,
+  padded: padded && delimiter !== ' ',
+  maxCells: names.length + spare,
+  dataOffset: 0,
+  dataLine: 2,
+});
+
+/** Mostly sound records, with stray quotes, missing cells and bad bytes among them. */
+const damagedFile = dialect.map(layoutFor).chain((layout) => {
+  const cell = fc.oneof(
+    cellText.map(quote),
+    cellText.map((text) => ` ${quote(text)} `),
+    cellText,
+    textOf('ab12.', 4),
+  );
+  const width = layout.names.length;
+  const line = fc.tuple(
+    fc.oneof(fc.array(cell, { minLength: width, maxLength: width }), fc.array(cell, { maxLength: 4 })),
+    fc.constantFrom('\n', '\n', '\r\n', '\r', ''),
+  );
+  return fc
+    .tuple(fc.array(line, { maxLength: 12 }), fc.option(fc.nat(), { freq: 2 }))
+    .map(([lines, spoilt]) => {
+      const bytes = Buffer.from(lines.map(([cells, end]) => cells.join(layout.delimiter) + end).join(''));
+      if (spoilt !== null) bytes[spoilt % bytes.length] = 0xff;
+      return { layout, bytes };
+    });
+});
+
+t.test('dialects all give the clean file’s rows', async (t) => {
+  const clean = 'id,name,note\n1,pen,"a, b"\n2,café,\n';
+  const title = 'CSV_TITLE_SKIPPED';
+  const dialects = [
+    [clean],
+    [`\ufeff"id","name","note"\n"1","pen","a, b"\n2,café,`],
+    [clean.replaceAll('\n', '\r\n')],
+    [clean.replaceAll('\n', '\r')],
+    [clean.replaceAll('\n', '\r\r\n')],
+    ['id;name;note\n1;pen;a, b\n2;café;\n'],
+    ['id\tname\tnote\n1\tpen\ta, b\n2\tcafé\t\n'],
+    ['id|name|note\n1|pen|a, b\n2|café|\n'],
+    ['sep=:\nid:name:note\n1:pen:a, b\n2:café:\n'],
+    ['id, name, note\n1, pen,"a, b"\n2, café, \n'],
+    ['id | name | note\n1  | pen  | "a, b" \n2  | café |\n'],
+    ['id ,name ,note \n1,pen,"a, b"\n2,café,\n'],
+    ['id,name,note,\n1,pen,"a, b",\n2,café,,\n'],
+    ['id,name,note,,\n1,pen,"a, b"\n2,café,,,\n'],
+    ['id,name,note\n1,pen,"a, b",\n2,café,,\n', 'CSV_TRAILING_SEPARATOR'],
+    ['\n \nid,name,note\n\n1,pen,"a, b"\n  \n,,\n2,café,\n,,,,\n\n'],
+    [`Stock report\n\n${clean}`, title],
+    [`Stock\n${clean}`, title],
+    [`Stock report\nFirst quarter\n${clean}`, title],
+    [`Stock report,,\n,,\n${clean}`, title],
+    [`Stock report,,\nFirst quarter,,\n${clean}`, title],
+    [`Stock report, March 2024\n${clean}`, title],
+    [`Stock, north, March 2024\n\n${clean}`, title],
+    [`"Stock, north";;\n${clean.replaceAll(/,(?! )/g, ';')}`, title],
+    [`# Exported: 2020-08-04\n# Source: a, b, c\n${clean}`, title],
+    [`"unclosed\n1,2\n${clean}`, undefined, { skipLines: 2 }],
+    ['id::name::note\n1::pen::a, b\n2::café::NA\n', undefined, { delimiter: '::', nullText: 'NA' }],
+  ];
+  for (const [input, note, options] of dialects) {
+    const { names, notes } = layoutOf(input, options);
+    t.strictSame(
+      [names, notes.map(({ code }) => code), rowsOf(input, options)],
+      [
+        ['id', 'name', 'note'],
+        note ? [note] : [],
+        [
+          ['1', 'pen', 'a, b'],
+          ['2', 'café', null],
+        ],
+      ],
+      JSON.stringify(input),
+    );
+  }
+});
+
+t.test('names', async (t) => {
+  const cases = [
+    ['x,x,x_2,\np,q,r,s\n', ['x', 'x_3', 'x_2', '_c3']],
+    [',_c0,a\n0,1,2\n', ['_c0_2', '_c0', 'a']],
+    [',city\nann,Paris\nbob,Rome\n', ['_c0', 'city']],
+    ['"a\nb","c;d"\n1,2\n', ['a\nb', 'c;d']],
+    ['name;price, net;qty\npen;2,5;1\n', ['name', 'price, net', 'qty']],
+    ['a|b,c\n1,2\n', ['a|b', 'c']],
+    ['#,name\n1,pen\n', ['#', 'name']],
+    ['PK\r\n1\r\n', ['PK']],
+    ['Full Name\nAnn Lee\nBob Ray\n', ['Full Name']],
+    ['agent\nMozilla/5.0 (X11; Linux)\ncurl\n', ['agent']],
+    ['a,b\np\nx,y\n1,2\n', ['a', 'b']],
+    ['a,b', ['a', 'b']],
+    ['1;2\n3;4\n', ['_c0', '_c1'], { header: false }],
+    ['tags\na;b\nc;d\n', ['tags'], { skipLines: 0 }],
+  ];
+  for (const [input, names, options] of cases)
+    t.strictSame(layoutOf(input, options).names, names, JSON.stringify(input));
+  for (const input of ['', '\ufeff', '\n \n,,\n', 'sep=;\n']) t.equal(layoutOf(input), 'empty');
+});
+
+t.test('a header that cannot be read names the cause', async (t) => {
+  const cases = [
+    [Buffer.from('\ufeffa,b\n', 'utf16le'), /UTF-16.*\n.*--encoding utf-16le/],
+    [Buffer.from('ab,c\n', 'utf16le').swap16(), /--encoding utf-16be/],
+    [Buffer.from('café,b\n1,2\n', 'latin1'), /line 1.*\n.*--encoding/],
+    ['\na,"b\n1,2\n', /line 2.*never closed/],
+    ['a,b;c\n1,2;3\n', /--delimiter ',' or --delimiter ';'/],
+    ['tags\na;b\nc;d\n', /--skip-lines 0 .* --skip-lines 1/],
+    ['Details,,Values,\nid,name,price,qty\n1,pen,2,3\n', /--skip-lines 1/],
+    ['Account,12345\n\ndate,amount,note\n2024-01-31,5,x\n', /--skip-lines 2/],
+  ];
+  for (const [input, message] of cases) t.throws(() => layoutOf(input), { kind: 'run', message });
+});
+
+t.test('the header is decided early, and the same however the bytes come', async (t) => {
+  for (const input of ['a,b\nx,y\n', 'a;b\r\n1;2\r', 'msg\nhello world\n', 'Zip Code\n1\n', 'a, b\nx, y\n']) {
+    t.strictSame(readCsvHeader(Buffer.from(input), false, {}, 100), layoutOf(input), JSON.stringify(input));
+  }
+  const units = ['a', 'b c', '1', ',', ',', ', ', ';', '"', '\n', '\n', '\r', '# ', 'sep=', '\ufeff'];
+  const options = fc.record({ header: fc.constant(false), skipLines: fc.nat(2) }, { requiredKeys: [] });
+  const input = fc.array(fc.constantFrom(...units), { maxLength: 25, size: 'max' });
+  holds(t, 500, input, options, fc.constantFrom(8, 1000), (parts, options, limit) => {
+    const bytes = Buffer.from(parts.join(''));
+    const answer = (length, ended) => {
+      try {
+        return readCsvHeader(bytes.subarray(0, length), ended, options, limit);
+      } catch (error) {
+        assert.equal(error.kind, 'run');
+        return error.message;
+      }
+    };
+    const whole = answer(bytes.length, true);
+    assert.notEqual(whole, undefined);
+    for (let length = 0; length <= bytes.length; length++)
+      assert.deepEqual(answer(length, false) ?? whole, whole);
+  });
+});
+
+t.test('the scanner and the plain reader agree, at any chunk boundaries', async (t) => {
+  const limits = fc.constantFrom(12, 60, 1000, 1000);
+  holds(t, 500, damagedFile, chunkSizes, limits, ({ layout, bytes }, sizes, maxRecordSize) => {
+    const options = { layout, maxRecordSize, nullText: 'NA', fields: cellsOf(layout).slice(sizes[0] % 2) };
+    const plain = read(bytes, { ...options, scanner: false });
+    for (const each of [sizes, [1], [bytes.length]])
+      assert.deepEqual(read(bytes, { ...options, sizes: each }), plain);
+  });
+});
+
+t.test('valid input reads as csv-parse reads it', async (t) => {
+  const cell = cellText.map((text) => (/^[\w.-]+$/.test(text) ? text : quote(text)));
+  const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 30, size: 'max' });
+  holds(t, 100, rows, fc.constantFrom('\n', '\r\n', '\r'), chunkSizes, (cells, end, sizes) => {
+    const input = ['a,b,c', ...cells].join(end);
+    assert.deepEqual(rowsOf(input, { sizes }), parse(input, { from: 2, record_delimiter: end }));
+  });
+});
+
+t.test('every line is in one record or one reject, or is blank', async (t) => {
+  holds(t, 300, damagedFile, chunkSizes, ({ layout, bytes }, sizes) => {
+    const linesOf = (text) => text.split(/\r\n|\r|\n/);
+    const lines = linesOf(bytes.toString());
+    for (const { line, raw } of read(bytes, { layout, sizes })) {
+      const own = linesOf(raw);
+      assert.deepEqual(lines.splice(line - layout.dataLine, own.length, ...own.map(() => '')), own);
+    }
+    for (const line of lines) assert.match(line.replaceAll(layout.delimiter, ''), /^[ \t]*$/);
+  });
+});
+
+t.test('a split that ends where the next begins loses nothing', async (t) => {
+  holds(t, 200, damagedFile, fc.nat(), ({ layout, bytes }, position) => {
+    const { reader, take } = open(layout);
+    reader.stopAt = bytes.indexOf('\n', position % (bytes.length + 1)) + 1;
+    feed(reader, bytes);
+    reader.end();
+    const first = take();
+    assert.ok(reader.offset >= reader.stopAt);
+    const rest = read(bytes, { layout: { ...layout, dataOffset: reader.offset, dataLine: reader.nextLine } });
+    const withoutHints = (events) => events.map(({ message, ...event }) => event);
+    assert.deepEqual(withoutHints([...first, ...rest]), withoutHints(read(bytes, { layout })));
+  });
+});
+
+t.test('numbers, tests and copies made on bytes match those made on text', async (t) => {
+  holds(t, 200, damagedFile, fc.boolean(), ({ layout, bytes }, decimalComma) => {
+    const access = (reader, index) => {
+      const text = reader.field(index);
+      const ofText = (compute) => () => (text() === null ? null : compute(text()));
+      const number = ofText((cell) => numberSpelledBy(cell, decimalComma));
+      const contains = ofText((cell) => cell.includes('"') || cell.includes('1'));
+      const fastNumber = reader.number(index, number);
+      const fastContains = reader.test(index, { kind: 'contains', texts: ['"', '1'] }, contains);
+      const verbatim = reader.verbatim(index);
+      return () => {
+        assert.deepEqual([fastNumber(), fastContains()], [number(), contains()]);
+        assert.equal(write(csvWriter, ['a'], [[verbatim()]]), write(csvWriter, ['a'], [[text()]]));
+        assert.equal(
+          write(csvWriter, ['a', 'b'], [['x', verbatim()]]),
+          write(csvWriter, ['a', 'b'], [['x', text()]]),
+        );
+      };
+    };
+    read(bytes, { layout, access, settings: { ...settings, decimalComma } });
+  });
+});
+
+t.test('bad records', async (t) => {
+  const bad = 'MALFORMED_CSV_RECORD';
+  t.strictSame(rowsOf('a,b\n27" panel,"Al" Y\n'), [['27" panel', '"Al" Y']]);
+  t.strictSame(rowsOf('a,b\np,q\n"r,s\nt,u\n'), [['p', 'q'], `${bad}@3`, ['t', 'u']]);
+  t.strictSame(rowsOf('a,b\np,"q\nr,s\nt,"u v"\n'), [`${bad}@2`, ['r', 's'], ['t', 'u v']]);
+  t.strictSame(rowsOf('a,b\np,"say "hi" now"\nt,u\n'), [`${bad}@2`, ['t', 'u']]);
+  t.strictSame(rowsOf('a,b\n1,2\n3,4,\n5\n'), [['1', '2'], `${bad}@3`, `${bad}@4`]);
+  t.match(read('a,b\n1,2\nr,s,t\n')[1].message, /3 cells.*2 columns.*\n.*double quotes/);
+  t.match(read('a,b,\n1,2,\n3,4,5\n')[1].message, /past the last named column/);
+  t.match(read('a,b\n"x\ny","z\n')[0].message, /^line 3: A quote/);
+  t.match(read(Buffer.from('a,b\n1,é\n', 'latin1'))[0], { error: 'INVALID_ENCODING', message: /--encoding/ });
+});
+
+t.test('types', async (t) => {
+  const valuesOf = (input, type, options) =>
+    rowsOf(input, { fields: [{ path: ['A'], type }], ...options }).flat();
+  const cell = (value) => ({ type: CELL, value });
+  t.strictSame(valuesOf('a\n02134\n2.50\ntrue\n9007199254740993\n52E9001\n', VARIANT, { inferTypes: true }), [
+    cell('02134'),
+    { type: DOUBLE, value: 2.5, spelling: '2.50' },
+    true,
+    9007199254740993n,
+    cell('52E9001'),
+  ]);
+  const european = { inferTypes: true, settings: { ...settings, decimalComma: true } };
+  t.strictSame(valuesOf('a;b\n1.234,5;\n', VARIANT, european), [1234.5]);
+  t.strictSame(valuesOf('a\nNA\n"NA"\n""\n', STRING, { nullText: 'NA' }), [null, 'NA', '']);
+  t.strictSame(valuesOf('a\n7\n""\n', INT), [7, null]);
+  t.strictSame(valuesOf('a\n"[1,2]"\n', arrayType(INT)), [[1, 2]]);
+  t.match(read('a\nx\n', { fields: [{ path: ['a'], type: INT }] })[0].message, /^field a: /);
+
+  const fields = [
+    { path: [], type: VARIANT },
+    { path: ['c'], type: CELL },
+  ];
+  t.strictSame(rowsOf('a,b\n1,\n', { fields }), [
+    [
+      new Map([
+        ['a', cell('1')],
+        ['b', null],
+      ]),
+      null,
+    ],
+  ]);
+  t.equal(open(layoutOf('a,b\n'), { fields }).reader.hasSeen(1), false);
+});
+
+t.test('liveness and limits', async (t) => {
+  const { reader, take } = open(layoutOf('a,b\n'), { maxRecordSize: 100 });
+  const after = (text) => {
+    feed(reader, Buffer.from(text));
+    return take().map(({ line, cells, error }) => [line, cells ?? error]);
+  };
+  t.strictSame(after('1,2\r'), [[2, ['1', '2']]]);
+  t.notOk(reader.resumable);
+  t.strictSame(after(`\n${'x'.repeat(100)}`), []);
+  t.strictSame(after('x'), [[3, 'RECORD_TOO_LARGE']]);
+  for (let turn = 0; turn < 50; turn++) after('x'.repeat(1 << 16));
+  t.ok(reader.reserve(0).buffer.byteLength < 1 << 19, 'an endless line is not kept');
+  t.strictSame(after('\n3,4\n'), [[4, ['3', '4']]]);
+  t.equal(after(`"${'5,6\n'.repeat(30)}`).length, 30, 'an unclosed quote costs one line');
+  t.throws(() => readCsvHeader(Buffer.alloc(101, 'x'), false, {}, 100), { message: /--max-record-size/ });
+
+  const names = Array.from({ length: 5000 }, (_, index) => `c${index}`);
+  t.strictSame(rowsOf(`${names}\n${names}\n${names}\n`), [names, names]);
+  t.equal(read(`a,b\n${'1,2\n'.repeat(5000)}`).at(-1).line, 5001);
+});
+
+t.test('what is written reads back the same', async (t) => {
+  const table = fc.uniqueArray(cellText.filter(Boolean), { minLength: 1, maxLength: 3 }).chain((names) => {
+    const row = fc.tuple(...names.map(() => fc.option(cellText)));
+    return fc.tuple(fc.constant(names), fc.array(row, { maxLength: 5 }));
+  });
+  holds(t, 1000, table, fc.constantFrom(csvWriter, tsvWriter, excelWriter), ([names, rows], writerOf) => {
+    const text = write(writerOf, names, rows);
+    const restored = (cell) => (writerOf === excelWriter && cell ? cell.replace(/^'/, '') : cell);
+    // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
+    const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
+    assert.deepEqual(layoutOf(text).names.map(restored), names);
+    assert.deepEqual(
+      rowsOf(text).map((row) => row.map(restored)),
+      expected,
+    );
+  });
+});
+
+t.test('delimited and raw output', async (t) => {
+  t.equal(write(csvWriter, ['a', 'b'], []), 'a,b\n');
+  t.equal(write(csvWriter, undefined, [{}, { a: 1, b: [1, 2] }, { b: 3 }]), 'a,b\n"",\n1,"[1,2]"\n,3\n');
+  t.throws(() => write(csvWriter, undefined, [{ a: 1 }, { c: 2 }]), {
+    code: 'UNEXPECTED_FIELD',
+    message: /'c'/,
+  });
+  const columns = ['=a', { name: 'n', type: DOUBLE }, { name: 's', type: STRING }];
+  t.equal(
+    write(excelWriter, columns, [
+      ['-5', -1.5, '-5'],
+      ['-5+A1', -Infinity, ' @x'],
+    ]),
+    "\ufeff'=a,n,s\r\n-5,-1.5,'-5\r\n'-5+A1,'-Infinity,' @x\r\n",
+  );
+  t.equal(write(rawWriter, ['a', 'b'], [['x "y"', null]]), 'x "y"\t\n');
+  t.equal(
+    write(rawWriter, undefined, [
+      { a: 1, b: 2 },
+      { b: 3, a: 4, c: 5 },
+    ]),
+    '1\t2\n4\t3\t5\n',
+  );
+});
+
+t.test('tables', async (t) => {
+  const lines = (...args) =>
+    write(tableWriter, ...args)
+      .split('\n')
+      .slice(0, -1);
+  t.strictSame(
+    lines(
+      ['name', 'n'],
+      [
+        ['张三', '2.5'],
+        ['', '10'],
+        ['a\x1b', null],
+      ],
+    ),
+    ['name        n', '───────  ────', '张三      2.5', '           10', 'a\\u001b  NULL'],
+  );
+  t.strictSame(lines(['a'], []), ['a', '─']);
+  t.strictSame(lines(['id', 'text'], [['1', 'x'.repeat(99)]], { width: 14 }).at(-1), ' 1  xxxxxxxxx…');
+  t.strictSame(lines(undefined, [{ a: 'xx' }, 'idle', { a: 'y' }, 'idle', { b: 1, a: 'z' }]), [
+    ...['a', '──', 'xx', 'y', ''],
+    ...['a   b', '──  ─', 'z   1'],
+  ]);
+  t.match(lines(['a'], [[null]], { color: true }).at(-1), '\x1b[2mNULL');
+
+  const cell = fc.option(textOf(['a', '张', '👨‍🎨', '12', '\n', 'long text here'], 8));
+  holds(t, 100, fc.array(fc.tuple(cell, cell, cell)), fc.integer({ min: 5, max: 60 }), (rows, width) => {
+    const shown = lines(['a', 'b', 'c'], rows, { width });
+    assert.equal(shown.length, rows.length + 2);
+    for (const line of shown) assert.ok(displayWidth(line) <= width, line);
+  });
+});
