@@ -29,7 +29,7 @@ const BATCH_OUTPUT = 16 * 1024;
 const MAX_INT32 = 2 ** 31 - 1;
 
 /** A letter that has another case outside ASCII, which the scanner cannot fold. */
-const FOREIGN_LETTER = /(?!\p{ASCII})[\p{Cased}\p{Cs}\u0307]/u;
+const FOREIGN_LETTER = /(?!\p{ASCII})(?:\p{Cased}|\p{Cs}|\u0307)/u;
 
 /** Runs the WebAssembly scanner on a batch of records at a time, and steps through what it found. */
 export class Scanner {

@@ -1,46 +1,74 @@
+// biome-ignore-all lint/style/useImportType: AssemblyScript has no type-only imports.
 // Finds what a key means. Records mostly repeat their keys, so each answer is kept in a cache.
 import {
   DECLINED,
+  FIRST_MEMBER,
   KEY_CACHE,
   KEY_CACHE_BITS,
   KEY_SIZE,
-  type Key,
+  Key,
   LONGEST_CACHED_KEY,
   LOOSE,
   NAME_SIZE,
-  type Name,
+  Name,
+  SPACED,
   UNCACHED_KEY,
   UNWANTED,
 } from './json-layout';
-import { byteAt, LETTER_A, LOWER_CASE_BIT, lastEscape, QUOTE, skipString } from './json-tokens';
+import {
+  byteAt,
+  COLON,
+  COMMA,
+  LETTER_A,
+  LOWER_CASE_BIT,
+  lastEscape,
+  lastWhitespace,
+  lines,
+  QUOTE,
+  skipString,
+  skipWhitespace,
+} from './json-tokens';
 
-const HASH_FACTOR: u64 = 0x9e3779b97f4a7c15;
+const HASH_FACTOR: u64 = ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
 /** The one character beyond ASCII whose lower case is in ASCII, in UTF-8, as a little-endian integer. */
 const KELVIN_SIGN: u32 = 0xaa84e2;
 
-/** Checks the key at an address, and gives its entry. `parent` keeps like keys of different objects apart. */
-export function findKey(at: usize, owner: usize, parent: usize): usize {
-  const end = byteAt(at) === QUOTE ? inline.always(skipString(at)) : DECLINED;
-  if (end === DECLINED) return DECLINED;
-  const length = end - at;
-  const hasEscape = lastEscape > at;
-  if (hasEscape && hasChildren(owner)) return DECLINED;
+/**
+ * Checks all from the end of a value, or from just inside a brace, to the next member's value, and
+ * gives the key's entry. `parent` keeps like keys of different objects apart in the cache.
+ */
+export function findKey(start: usize, context: usize, parent: usize): usize {
+  const linesBefore = lines;
+  let quote = inline.always(skipWhitespace(start));
+  if (!(context & FIRST_MEMBER)) {
+    if (byteAt(quote) !== COMMA) return DECLINED;
+    quote = inline.always(skipWhitespace(quote + 1));
+  }
+  const keyEnd = byteAt(quote) === QUOTE ? inline.always(skipString(quote)) : DECLINED;
+  const colon = inline.always(skipWhitespace(keyEnd));
+  if (byteAt(colon) !== COLON) return DECLINED;
+  const length = inline.always(skipWhitespace(colon + 1)) - start;
 
+  const hasEscape = lastEscape > start;
   const isCached = length <= LONGEST_CACHED_KEY && !hasEscape;
-  const entry = isCached ? KEY_CACHE + hashOf(at, length, parent) * KEY_SIZE : UNCACHED_KEY;
+  const entry = isCached ? KEY_CACHE + hashOf(start, length, parent) * KEY_SIZE : UNCACHED_KEY;
   const key = changetype<Key>(entry);
-  if (isCached && key.isAt(at, owner)) return entry;
+  if (isCached && key.isAt(start, context) && key.length === length) return entry;
 
-  const name = childNamed(owner, at + 1, length - 2);
+  const owner = context & ~FIRST_MEMBER;
+  const name = hasEscape && hasChildren(owner) ? DECLINED : childNamed(owner, quote + 1, keyEnd - quote - 2);
   if (name === DECLINED) return DECLINED;
-  key.low = v128.load(at);
-  key.high = v128.load(at, 16);
+  key.low = v128.load(start);
+  key.high = v128.load(start, 16);
   key.mask = u32.MAX_VALUE >> <u32>(LONGEST_CACHED_KEY - length);
   key.length = length;
-  key.owner = isCached ? owner : 0;
+  key.context = isCached ? context : 0;
   key.name = name;
   key.slot = changetype<Name>(name).slot;
-  key.flags = isExact(changetype<Name>(name), at + 1) ? 0 : LOOSE;
+  key.flags = <u16>(
+    ((isExact(changetype<Name>(name), quote + 1) ? 0 : LOOSE) | (lastWhitespace >= start ? SPACED : 0))
+  );
+  key.lineEnds = <u16>(lines - linesBefore);
   return entry;
 }
 

@@ -18,6 +18,9 @@ export const UNCACHED_KEY: usize = UNWANTED + KEY_SIZE;
 /** The parent of a record's own keys. */
 export const RECORD_KEY: usize = UNCACHED_KEY + KEY_SIZE;
 
+/** Added to a name's address, which is even. */
+export const FIRST_MEMBER: usize = 1;
+
 /** A slot's flags: its value holds an escape, or whitespace between tokens, or its key is in another letter case. */
 export const ESCAPED: u32 = 1;
 export const SPACED: u32 = 2;
@@ -57,30 +60,34 @@ export class Name {
   isForeign: u32;
 }
 
-/** A key that was met before, what it meant, and which keys came after it. */
+/**
+ * A key that was met before, what it meant, and which keys came after it. Its text is all that lies
+ * between two values, such as `, "name": `, so that one comparison checks the punctuation too.
+ */
 @unmanaged
 export class Key {
-  /** Its text with both quotes, and a bit for each of these bytes. */
+  /** Its text, and a bit for each byte of that. */
   low: v128;
   high: v128;
   mask: u32;
   length: usize;
-  /** The name of the object that held it. */
-  owner: usize;
+  /** The name of the object that held it, plus FIRST_MEMBER if it came first there. */
+  context: usize;
   name: usize;
   /** Its name's slot, or 0. */
   slot: usize;
-  /** LOOSE or 0. */
-  flags: u32;
+  /** LOOSE, and SPACED if its text has whitespace. */
+  flags: u16;
+  lineEnds: u16;
   /** The keys that came next when it was last met: in its object, and inside its value. */
   next: usize;
   inner: usize;
 
-  /** Whether it is the key at an address, in an object of the given name. */
+  /** Whether it is the key at an address, in the given context. */
   @inline
-  isAt(at: usize, owner: usize): bool {
+  isAt(at: usize, context: usize): bool {
     const low = i8x16.bitmask(i8x16.eq(v128.load(at), this.low));
     const high = i8x16.bitmask(i8x16.eq(v128.load(at, 16), this.high));
-    return ((~(low | (high << 16)) & this.mask) | <u32>(this.owner ^ owner)) === 0;
+    return ((~(low | (high << 16)) & this.mask) | <u32>(this.context ^ context)) === 0;
   }
 }

@@ -2,7 +2,7 @@
 import { DECLINED } from './json-layout';
 
 export const LINE_FEED: u32 = 0x0a;
-const SPACE: u32 = 0x20;
+export const SPACE: u32 = 0x20;
 export const QUOTE: u32 = 0x22;
 export const COMMA: u32 = 0x2c;
 export const COLON: u32 = 0x3a;
@@ -30,7 +30,7 @@ const TRUE: u32 = 0x65757274;
 const FALSE: u64 = 0x65736c6166;
 const NULL: u32 = 0x6c6c756e;
 const NAN: u32 = 0x4e614e;
-const INFINITY: u64 = 0x7974696e69666e49;
+const INFINITY: u64 = ((<u64>0x7974696e) << 32) | 0x69666e49;
 
 /** The line ends that were skipped, and the addresses of the latest whitespace and the latest escape. */
 export let lines: u32 = 0;
@@ -45,6 +45,12 @@ export function resetTokens(): void {
 
 export function countLine(): void {
   lines++;
+}
+
+/** Notes whitespace that was passed with no `skipWhitespace`. */
+export function noteWhitespace(at: usize, lineEnds: u32): void {
+  lastWhitespace = at;
+  lines += lineEnds;
 }
 
 export function byteAt(at: usize): u32 {
@@ -64,7 +70,11 @@ export function isBlank(byte: u32): bool {
   return byte === SPACE || byte === RETURN || byte === TAB;
 }
 
-export function skipWhitespace(start: usize): usize {
+export function skipWhitespace(at: usize): usize {
+  return byteAt(at) > SPACE ? at : skipWhitespaceRun(at);
+}
+
+function skipWhitespaceRun(start: usize): usize {
   let at = start;
   for (let byte = byteAt(at); byte <= SPACE; byte = byteAt(++at)) {
     if (byte === LINE_FEED) lines++;
@@ -81,27 +91,34 @@ export function skipScalar(at: usize): usize {
 }
 
 /** A bit for each of 16 bytes that ends a run of plain text: a quote, a backslash or a control character. */
-function stopsAt(at: usize): u32 {
+function stopsIn16(at: usize): u32 {
   const bytes = v128.load(at);
   // Flipping bit 1 moves the quote down next to the control characters, and bit 7 suits a signed test.
   const quotesAndControls = i8x16.lt_s(v128.xor(bytes, i8x16.splat(<i8>0x82)), i8x16.splat(<i8>0xa1));
   return i8x16.bitmask(v128.or(quotesAndControls, i8x16.eq(bytes, i8x16.splat(<i8>BACKSLASH))));
 }
 
+function stopsIn32(at: usize): u32 {
+  return inline.always(stopsIn16(at)) | (inline.always(stopsIn16(at + 16)) << 16);
+}
+
+/** Most strings are short and plain, and need no loop. */
 export function skipString(start: usize): usize {
-  let at = start + 1;
-  let stops = stopsAt(at);
-  while (true) {
-    while (stops === 0) {
-      at += 16;
-      stops = stopsAt(at);
-    }
-    at += ctz(stops);
+  const stops = inline.always(stopsIn32(start + 1));
+  const stop = start + 1 + ctz(stops);
+  return byteAt(stop) === QUOTE ? stop + 1 : skipRestOfString(stop);
+}
+
+function skipRestOfString(from: usize): usize {
+  let at = from;
+  while (at !== DECLINED) {
+    const stops = <u64>inline.always(stopsIn32(at)) | ((<u64>inline.always(stopsIn32(at + 32))) << 32);
+    at += <usize>ctz(stops);
+    if (stops === 0) continue;
     if (byteAt(at) === QUOTE) return at + 1;
     at = skipEscape(at);
-    if (at === DECLINED) return DECLINED;
-    stops = stopsAt(at);
   }
+  return DECLINED;
 }
 
 function skipEscape(at: usize): usize {

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/style/useImportType: AssemblyScript has no type-only imports.
 // The JSON scanner, in AssemblyScript. It checks every byte of a batch of records, and notes where the
 // wanted values lie. It stops before a record that is bad or odd, which the plain reader then takes.
 // The input ends with a zero byte, which no token holds, so nothing here tests for its end.
@@ -5,13 +6,14 @@ import { findKey } from './json-keys';
 import {
   DECLINED,
   ESCAPED,
-  type Key,
+  FIRST_MEMBER,
+  Key,
   LOOSE,
   NAME_SIZE,
-  type Name,
+  Name,
   RECORD_KEY,
   SLOT_SIZE,
-  type Slot,
+  Slot,
   SPACED,
   UNWANTED,
 } from './json-layout';
@@ -19,7 +21,6 @@ import {
   byteAt,
   CLOSE_ARRAY,
   CLOSE_OBJECT,
-  COLON,
   COMMA,
   countLine,
   isBlank,
@@ -28,8 +29,10 @@ import {
   lastEscape,
   lastWhitespace,
   lines,
+  noteWhitespace,
   OPEN_OBJECT,
   resetTokens,
+  SPACE,
   skipScalar,
   skipWhitespace,
 } from './json-tokens';
@@ -111,40 +114,44 @@ function skipNested(at: usize, name: usize, key: usize, depth: u32): usize {
 }
 
 function skipObject(start: usize, owner: usize, parent: usize, depth: u32): usize {
-  let at = inline.always(skipWhitespace(start + 1));
-  if (byteAt(at) === CLOSE_OBJECT) return at + 1;
-
+  let at = start + 1;
+  let context = owner + FIRST_MEMBER;
   // The key that came here last time is tried first: one comparison then stands for a scan and a lookup.
   let prediction = parent + offsetof<Key>('inner');
-  while (true) {
-    let entry = load<usize>(prediction);
-    if (!changetype<Key>(entry).isAt(at, owner)) {
-      entry = findKey(at, owner, parent);
-      if (entry === DECLINED) return DECLINED;
-      store<usize>(prediction, entry);
+  while (byteAt(at) !== CLOSE_OBJECT) {
+    let key = load<Key>(prediction);
+    if (key.isAt(at, context)) {
+      if (key.flags & SPACED) noteWhitespace(at, key.lineEnds);
+    } else {
+      if (byteAt(at) <= SPACE && closesAfterWhitespace(at)) return skipWhitespace(at) + 1;
+      key = changetype<Key>(findKey(at, context, parent));
+      if (changetype<usize>(key) === DECLINED) return DECLINED;
+      store<Key>(prediction, key);
     }
-    prediction = entry + offsetof<Key>('next');
-    const key = changetype<Key>(entry);
+    prediction = changetype<usize>(key) + offsetof<Key>('next');
+    context = owner;
     at += key.length;
     at = inline.always(skipWhitespace(at));
-    if (byteAt(at) !== COLON) return DECLINED;
-    at = inline.always(skipWhitespace(at + 1));
 
-    let name = key.name;
     let slot = key.slot;
     if (slot !== 0 && changetype<Slot>(record + slot).start !== 0) {
-      name = nameOfRepeated(key);
-      if (name === DECLINED) return DECLINED;
-      slot = changetype<Name>(name).slot;
+      if (isRivalry(key)) return DECLINED;
+      slot = key.flags & LOOSE ? 0 : emptied(changetype<Name>(key.name));
     }
-    const flags = key.flags;
-    const end = isOpener(byteAt(at)) ? skipNested(at, name, entry, depth) : inline.always(skipScalar(at));
+    const flags = key.flags & LOOSE;
+    const end = isOpener(byteAt(at))
+      ? skipNested(at, slot === 0 ? UNWANTED : key.name, changetype<usize>(key), depth)
+      : inline.always(skipScalar(at));
     if (slot !== 0) changetype<Slot>(record + slot).fill(at, end, flags | flagsSince(at));
-
-    at = inline.always(skipWhitespace(end));
-    if (byteAt(at) !== COMMA) return byteAt(at) === CLOSE_OBJECT ? at + 1 : DECLINED;
-    at = inline.always(skipWhitespace(at + 1));
+    at = end;
   }
+  return at + 1;
+}
+
+function closesAfterWhitespace(start: usize): bool {
+  let at = start;
+  while (isBlank(byteAt(at)) || byteAt(at) === LINE_FEED) at++;
+  return byteAt(at) === CLOSE_OBJECT;
 }
 
 function skipArray(start: usize, key: usize, depth: u32): usize {
@@ -158,12 +165,15 @@ function skipArray(start: usize, key: usize, depth: u32): usize {
   }
 }
 
-/** Settles a key whose slot is already filled: the last exact match wins, and a rivalry of others is declined. */
-function nameOfRepeated(key: Key): usize {
-  const name = changetype<Name>(key.name);
-  if (key.flags & LOOSE) return changetype<Slot>(record + name.slot).flags & LOOSE ? DECLINED : UNWANTED;
+/** Of two keys for one name the last exact one wins. If neither is exact, the plain reader decides. */
+function isRivalry(key: Key): bool {
+  return (key.flags & changetype<Slot>(record + key.slot).flags & LOOSE) !== 0;
+}
+
+/** Forgets what an earlier key gave a name and its descendants, and gives its slot. */
+function emptied(name: Name): usize {
   clearSlots(name.slot, name.slotsEnd);
-  return key.name;
+  return name.slot;
 }
 
 /** Any other key might be such a name in another case, so only an exact match settles it. */
