@@ -1,7 +1,16 @@
 /** What the arithmetic operators do with dates, timestamps and intervals. */
 import { commonType } from '../../types/coercion.js';
 import { isDatetime } from '../../types/traits.js';
-import { DATE, DAY_TIME, type DayTimeType, INT, type SqlType, STRING, TIMESTAMP } from '../../types/types.js';
+import {
+  DATE,
+  DAY_TIME,
+  type DayTimeType,
+  INT,
+  type SqlType,
+  STRING,
+  TIMESTAMP,
+  TIMESTAMP_NTZ,
+} from '../../types/types.js';
 import { exactDifference, exactProduct } from '../../values/int64.js';
 import { addMonths } from '../../values/time/calendar.js';
 import { checkedInterval } from '../../values/time/interval-fields.js';
@@ -10,8 +19,15 @@ import { checkedDate, DAY, wholeUnits } from '../../values/time/micros.js';
 import { plusDayTime, plusMonths } from '../../values/time/shift.js';
 import { zoneFor, zoneNamed } from '../../values/time/zone.js';
 import type { Int64 } from '../../values/value.js';
-import { type CallSite, fixed, generic, type ScalarBinding, type Signature } from '../definition.js';
-import { ANY_DAY_TIME, ANY_YEAR_MONTH, exactly, typeClass } from '../parameters.js';
+import {
+  type CallSite,
+  fixed,
+  generic,
+  prepared,
+  type ScalarBinding,
+  type Signature,
+} from '../definition.js';
+import { ANY_DAY_TIME, ANY_YEAR_MONTH, exactly, type TypeClass, typeClass } from '../parameters.js';
 import { intervalArithmetic } from './interval-arithmetic.js';
 import { commuted, isDayCount, plusDays } from './operands.js';
 
@@ -21,8 +37,11 @@ type Operator = '+' | '-' | '*' | '/' | 'div' | 'negative' | 'positive' | 'abs' 
 const WHOLE_DAYS: DayTimeType = { kind: 'dayTime', from: 'day', to: 'day' };
 const DATETIME = typeClass<Int64>('DATE or TIMESTAMP', isDatetime, { fromNull: DATE });
 const DAYS = typeClass<number>('INT', isDayCount, { fromNull: INT });
-/** Text counts as a cast, so that `'1' - NULL` stays with the numeric signatures. */
-const DATETIME_TEXT = typeClass<Int64>('STRING', () => false, { fromNull: STRING, fromString: STRING });
+
+/** Text alone, read as `type`. That counts as a cast, so `'1' - NULL` stays with the numeric signatures. */
+function textAs(type: SqlType): TypeClass<Int64> {
+  return typeClass('STRING', () => false, { fromNull: type, fromString: type });
+}
 
 /** A point in time, moved later for a `direction` of 1 and earlier for -1. */
 function moves(direction: 1 | -1): Signatures {
@@ -53,14 +72,10 @@ function moves(direction: 1 | -1): Signatures {
       return { returns, kernel: (instant, months) => plusMonths(instant, direction * months, zone) };
     }),
     fixed([exactly(DATE), DAYS], DATE, (date, days) => plusDays(date, direction * days)),
-    generic([DATETIME_TEXT, ANY_DAY_TIME], STRING, ({ settings }) => {
+    prepared([textAs(TIMESTAMP), ANY_DAY_TIME], STRING, ({ settings }) => {
       const zone = zoneNamed(settings.timeZone);
-      return {
-        returns: STRING,
-        casts: [TIMESTAMP],
-        kernel: (instant, length) =>
-          sqlWallText(zone.wallAt(plusDayTime(instant, exactProduct(length, direction), zone))),
-      };
+      return (instant, length) =>
+        sqlWallText(zone.wallAt(plusDayTime(instant, exactProduct(length, direction), zone)));
     }),
   ];
 }
@@ -91,8 +106,10 @@ export const timeArithmetic: Record<Operator, Signatures> = {
   '-': [
     ...intervalArithmetic['-'],
     generic([DATETIME, DATETIME], 'DAY-TIME INTERVAL', difference),
-    generic([DATETIME, DATETIME_TEXT], 'DAY-TIME INTERVAL', difference),
-    generic([DATETIME_TEXT, DATETIME], 'DAY-TIME INTERVAL', difference),
+    ...[DATE, TIMESTAMP, TIMESTAMP_NTZ].flatMap((type) => [
+      generic([exactly(type), textAs(type)], 'DAY-TIME INTERVAL', difference),
+      generic([textAs(type), exactly(type)], 'DAY-TIME INTERVAL', difference),
+    ]),
     ...moves(-1),
   ],
 };

@@ -34,7 +34,9 @@ function additive(operate: Operation): Signatures {
   return forBothKinds((interval) =>
     generic([interval, interval], interval.label, (call) => {
       // A NULL takes the other operand's fields.
-      const [left, right = left] = call.types.filter((_, index) => call.constant(index) !== null);
+      const [left, right = left] = call.types.filter(
+        (_, index) => !call.isLiteral(index) || call.constant(index) !== null,
+      );
       const returns = (left ? commonType(left, right) : call.types[0]) as IntervalType;
       return { returns, kernel: (first, second) => checkedInterval(operate(first, second), returns) };
     }),

@@ -6,6 +6,7 @@ import { exactProduct } from '../../values/int64.js';
 import { castTime, datetimeReader } from '../../values/time/cast.js';
 import { checkedTimestamp, SECOND, wholeUnits } from '../../values/time/micros.js';
 import { datetimeFormatter, datetimeParser } from '../../values/time/pattern/index.js';
+import { specialDatetime } from '../../values/time/special.js';
 import { zoneNamed } from '../../values/time/zone.js';
 import type { Int64, Present, Value } from '../../values/value.js';
 import {
@@ -20,6 +21,7 @@ import {
 } from '../definition.js';
 import { nullable, optional, typeClass } from '../parameters.js';
 
+type Cast = (value: Present) => Value;
 type Finish = (timestamp: Int64) => Int64;
 
 const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
@@ -33,17 +35,25 @@ const TEXT_OR_DATETIME = typeClass<Present>(
 /** What is neither text nor a point in time is read from its text, so 20240229 fits `yyyyMMdd`. */
 const ANY_SOURCE = typeClass<Present>(SOURCE_LABEL, (type) => !isNested(type) && !isUntyped(type), AS_TEXT);
 
-/** Without a pattern, these functions are casts. */
-function byCast(returns: SqlType, lenient: boolean): Signature<ScalarBinding> {
-  return generic([ANY_SOURCE], returns, ({ types: [type], settings }) => {
-    const from = isDatetime(type) || (isNumeric(type) && returns === TIMESTAMP) ? type : STRING;
-    if (!lenient && type.kind === 'string') return { returns, casts: [returns], kernel: (value) => value };
-    if (lenient && from === STRING) {
-      const read = datetimeReader(returns, settings);
-      return { returns, casts: [from], kernel: (text) => read(text as string) ?? null };
-    }
-    const cast = castTime(from, returns, settings) as (value: Present) => Value;
-    return { returns, casts: [from], kernel: lenient ? orNull(cast) : cast };
+/** Without a pattern, these functions are casts. Only a TIMESTAMP is made from a number as such. */
+function castSource(type: SqlType, returns: SqlType): SqlType {
+  return isDatetime(type) || (isNumeric(type) && returns === TIMESTAMP) ? type : STRING;
+}
+
+function byCast(returns: SqlType): Signature<ScalarBinding> {
+  return generic([{ ...ANY_SOURCE, fromString: returns, fromVariant: returns }], returns, (call) => {
+    const from = castSource(call.types[0], returns);
+    return { returns, casts: [from], kernel: castTime(from, returns, call.settings) as Cast };
+  });
+}
+
+function byTryCast(returns: SqlType): Signature<ScalarBinding> {
+  return generic([ANY_SOURCE], returns, ({ types: [type], settings, constant }) => {
+    const from = castSource(type, returns);
+    if (from.kind !== 'string') return { returns, kernel: orNull(castTime(from, returns, settings) as Cast) };
+    const special = specialDatetime(String(constant(0)), returns, settings);
+    const read = datetimeReader(returns, settings);
+    return { returns, casts: [from], kernel: (text) => special ?? read(text as string) ?? null };
   });
 }
 
@@ -99,7 +109,7 @@ function conversion(
       lenient,
     });
   });
-  const signatures = [byCast(returns, lenient), withPattern];
+  const signatures = [lenient ? byTryCast(returns) : byCast(returns), withPattern];
   return scalar({ name, aliases, parameters: ['text', 'pattern'], summary, examples, signatures });
 }
 
