@@ -153,6 +153,7 @@ t.test('dialects all give the clean file’s rows', async (t) => {
     ['\n \nid,name,note\n\n1,pen,"a, b"\n  \n,,\n2,café,\n,,,,\n\n'],
     [`Stock report\n\n${clean}`, title],
     [`Stock\n${clean}`, title],
+    [`Stock\nGenerated 2024-01-31\n${clean}`, title],
     [`Stock report\nFirst quarter\n${clean}`, title],
     [`Stock report,,\n,,\n${clean}`, title],
     [`Stock report,,\nFirst quarter,,\n${clean}`, title],
@@ -193,12 +194,14 @@ t.test('names', async (t) => {
     ['Full Name\nAnn Lee\nBob Ray\n', ['Full Name']],
     ['agent\nMozilla/5.0 (X11; Linux)\ncurl\n', ['agent']],
     ['a,b\np\nx,y\n1,2\n', ['a', 'b']],
+    ['Sales\nland;2020;2021\nES;1;2\n', ['land', '2020', '2021']],
     ['a,b', ['a', 'b']],
     ['1;2\n3;4\n', ['_c0', '_c1'], { header: false }],
     ['tags\na;b\nc;d\n', ['tags'], { skipLines: 0 }],
   ];
   for (const [input, names, options] of cases)
     t.strictSame(layoutOf(input, options).names, names, JSON.stringify(input));
+  t.match(layoutOf('1,pen\n2,cap\n').notes, [{ message: /--no-header/ }]);
   for (const input of ['', '\ufeff', '\n \n,,\n', 'sep=;\n']) t.equal(layoutOf(input), 'empty');
 });
 
@@ -209,6 +212,7 @@ t.test('a header that cannot be read names the cause', async (t) => {
     [Buffer.from('café,b\n1,2\n', 'latin1'), /line 1.*\n.*--encoding/],
     ['\na,"b\n1,2\n', /line 2.*never closed/],
     ['a,b;c\n1,2;3\n', /--delimiter ',' or --delimiter ';'/],
+    ['Report, 2024\nname,city\nann,Paris\n', /--skip-lines 1/],
     ['tags\na;b\nc;d\n', /--skip-lines 0 .* --skip-lines 1/],
     ['Details,,Values,\nid,name,price,qty\n1,pen,2,3\n', /--skip-lines 1/],
     ['Account,12345\n\ndate,amount,note\n2024-01-31,5,x\n', /--skip-lines 2/],

@@ -6,7 +6,7 @@ import type { CsvOptions } from './options.js';
 import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
 import { counted, INVALID_ENCODING, type Problem, separatorName } from './problems.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './syntax.js';
-import { findHeader } from './title.js';
+import { findHeader, holdsData } from './title.js';
 
 export type { CsvLayout } from './layout.js';
 
@@ -91,6 +91,7 @@ function layoutFrom(preview: Preview, start: Row[], options: CsvOptions): CsvLay
   // Nameless columns at the right that the first row leaves empty are only separators at a line's end.
   const { names, notes } = nameColumns(header.cells.slice(0, Math.max(1, usedWidth(header), usedWidth(row))));
   if (header.line > first.line) notes.unshift(titleNote(first, header));
+  if (options.skipLines === undefined && holdsData(header)) notes.push(dataInHeaderNote(header));
   if (row.cells.length > header.cells.length) notes.push(trailingSeparatorNote(row));
   const { delimiter, padded } = header;
   const maxCells = Math.max(header.cells.length, row.cells.length);
@@ -122,6 +123,12 @@ function refuse({ code, reason, hint }: Problem, line: number): never {
 function titleNote(first: Row, header: Row): CsvNote {
   const skipped = `Skipped ${counted(header.line - 1, 'line')} above the header, from ${quoted(first.text)}.`;
   return { code: 'CSV_TITLE_SKIPPED', message: `${skipped} --skip-lines says how many to skip.` };
+}
+
+function dataInHeaderNote({ line, text }: Row): CsvNote {
+  const found = `Line ${line}, ${quoted(text)}, is read as the header, but it looks like data.`;
+  const choices = `If it is, pass --no-header; if it is the header, --skip-lines ${line - 1} says so.`;
+  return { code: 'CSV_HEADER_LOOKS_LIKE_DATA', message: `${found} ${choices}` };
 }
 
 function trailingSeparatorNote({ line, delimiter }: Row): CsvNote {

@@ -10,6 +10,8 @@ export interface Problem {
 }
 
 const SEPARATOR_NAMES: Record<string, string> = { ',': 'comma', ';': 'semicolon', '\t': 'tab', '|': 'bar' };
+/** How far down the true header may be, where a title has been taken for a header of one column. */
+const TITLES_SIZE = 256;
 const DOUBLE_QUOTES = 'Within a quoted cell, write each quote twice: "a ""b"" c".';
 
 export const INVALID_ENCODING: Problem = {
@@ -47,24 +49,25 @@ export function framingProblem(fault: Fault, maxRecordSize: number): Problem {
 export interface Misfit {
   readonly text: string;
   readonly cellCount: number;
-  readonly line: number;
-  readonly lastLine: number;
+  /** The line breaks within it. */
+  readonly breaks: number;
+  readonly offset: number;
 }
 
 export function cellCountProblem(record: Misfit, layout: CsvLayout): Problem {
-  const { cellCount, line, lastLine } = record;
-  const subject = lastLine > line ? `The record on lines ${line} to ${lastLine}` : 'The record';
+  const { cellCount, breaks, offset } = record;
+  const subject = breaks > 0 ? `The record, which takes ${breaks + 1} lines,` : 'The record';
   const columns = counted(layout.names.length, 'column');
   const reason = `${subject} has ${counted(cellCount, 'cell')}, but the file has ${columns}.`;
-  const isFirst = line <= layout.dataLine + 1;
-  const title = isFirst ? ' If the header is further down, pass --skip-lines.' : '';
+  const mayBeHeader = offset - layout.dataOffset <= (layout.names.length === 1 ? TITLES_SIZE : 0);
+  const title = mayBeHeader ? ' If the header is further down, pass --skip-lines.' : '';
   return malformed(reason, likelyCause(record, layout) + title);
 }
 
-function likelyCause({ text, cellCount, line, lastLine }: Misfit, layout: CsvLayout): string {
+function likelyCause({ text, cellCount, breaks }: Misfit, layout: CsvLayout): string {
   const { names, delimiter, maxCells, padded } = layout;
   const separator = separatorName(delimiter);
-  if (lastLine > line) return 'A quote that is not closed may have joined these lines.';
+  if (breaks > 0) return 'A quote that is not closed may have joined these lines.';
   if (cellCount < names.length) {
     const other = SEPARATORS.find((each) => each !== delimiter && text.includes(each));
     return cellCount === 1 && other

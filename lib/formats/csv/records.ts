@@ -180,11 +180,14 @@ export class CsvRecords {
 
   private parse(start: number): (string | null)[] {
     const { layout, line } = this;
-    const { cellCount, spans } = this.framer;
+    const { cellCount, spans, breaks } = this.framer;
     const spellings = spellingsAt(this.window.bytes, start, spans);
     const surplus = spellings.slice(layout.names.length).some((cell) => cell !== '' && cell !== '""');
     if (surplus || cellCount < layout.names.length || cellCount > layout.maxCells) {
-      refuse(cellCountProblem({ text: this.raw(), cellCount, line, lastLine: this.nextLine }, layout), line);
+      refuse(
+        cellCountProblem({ text: this.raw(), cellCount, breaks, offset: start + this.window.shift }, layout),
+        line,
+      );
     }
     return parseCells(spellings, layout.delimiter).map((text, column) => {
       const isQuoted = text !== spellings[column];

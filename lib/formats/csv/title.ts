@@ -7,6 +7,9 @@ const MAX_TITLES = 10;
 const MAX_COMMENTS = 1000;
 
 const COMMENT = /^(?:#[\s#]|#$|```)/;
+const YEAR = /^(?:19|20)\d\d$/;
+/** As in `Period: March` or `Generated 2024-01-31`. */
+const CAPTION = /^\p{Lu}.*(?:: | (?:19|20)\d\d\b)/u;
 const NUMBER_OR_DATE = /^[-+$€£]?\.?\d[\d.,:/ TZ%+-]*$/;
 
 /**
@@ -40,13 +43,15 @@ function startsTable(header: Row, row: Row | undefined): boolean {
   if (isLone(header) && (isLone(row) || row.afterGap)) return false;
   if (!holdsNames(row)) return true;
   const sparse = header.cells[0] !== '' && 2 * filledCount(header) <= filledCount(row);
-  const sentence = header.padded && !row.padded && (row.afterGap || isPhrase(header));
+  const sentence = header.padded && !row.padded && (row.afterGap || isPhrase(header) || !holdsNames(header));
   return !sparse && !sentence;
 }
 
 function startsOneColumn(first: Row, second: Row): boolean {
   if (!isLone(first) || first.cells.length > 2 || isComment(first) || second.afterGap) return false;
-  return isLone(second) ? !(isPhrase(first) && isPhrase(second)) : !isPhrase(first) && !holdsNames(second);
+  if (!isLone(second)) return !isPhrase(first) && !holdsNames(second);
+  const subtitled = /^\p{Lu}\p{Ll}/u.test(first.text) && CAPTION.test(second.text);
+  return !subtitled && !(isPhrase(first) && isPhrase(second));
 }
 
 /** Whether `above` are titles over `header`, or the table's own first lines. Where it could be either, it throws. */
@@ -63,10 +68,11 @@ function areTitles(above: readonly Row[], header: Row, row: Row | undefined): bo
   const underPhrase = named && isLone(first) && isPhrase(first) && !header.padded;
   if (allProse && (setApart || namesOverNumbers || underPhrase)) return true;
 
+  const mayBeTitle = header.afterGap || (first.padded && !holdsNames(first));
   const couldBeHeader =
     first.cells.length === 1
       ? named || isPhrase(first)
-      : (named && header.afterGap) || (namesOverNumbers && header.cells.length >= first.cells.length);
+      : (named && mayBeTitle) || (namesOverNumbers && header.cells.length >= first.cells.length);
   if (row && couldBeHeader) throw ambiguousHeader(first, header);
   return false;
 }
@@ -100,8 +106,16 @@ function filledCount(row: Row): number {
   return row.cells.filter((cell) => cell !== '').length;
 }
 
+/** Whether a header is more likely the first row of a file that has none. Years and dates do name columns. */
+export function holdsData({ cells }: Row): boolean {
+  return (/^\d+$/.test(cells[0]) && !YEAR.test(cells[0])) || cells.some((cell) => /^-?\d+\.\d+$/.test(cell));
+}
+
 /** Whether it could be a header. The first name may be blank, as it is over a data frame's index. */
 function holdsNames(row: Row): boolean {
   const names = row.cells.slice(row.cells[0] === '' ? 1 : 0, usedWidth(row));
-  return !isLone(row) && names.every((name) => name !== '' && !NUMBER_OR_DATE.test(name));
+  const numbers = names.filter((name) => NUMBER_OR_DATE.test(name));
+  const byYear =
+    numbers.length > 1 && numbers.length < names.length && numbers.every((name) => YEAR.test(name));
+  return !isLone(row) && !names.includes('') && (numbers.length === 0 || byYear);
 }

@@ -81,7 +81,7 @@ export function scan(start: usize, end: usize, stop: usize, limit: u32): u32 {
     if (marks === 0) {
       block += BLOCK;
       if (block >= end) break;
-      marks = marksInBlock(block, separators);
+      marks = inline.always(marksInBlock(block, separators));
       continue;
     }
     const at = block + <usize>ctz(marks);
@@ -100,8 +100,8 @@ export function scan(start: usize, end: usize, stop: usize, limit: u32): u32 {
       cellStart = at + 1;
       kind = quotedKind;
       line += quotedBreaks;
-      block = next;
-      marks = marksInBlock(next, separators);
+      block = next - BLOCK;
+      marks = 0;
       continue;
     }
     // The line feed of a CRLF, which the last record has taken.
