@@ -1,16 +1,14 @@
 import type { Kernel } from '../../tree/kernels.js';
 import { asDecimalType, commonType } from '../../types/coercion.js';
 import { isIntegral, isNumeric } from '../../types/traits.js';
-import { type DecimalType, decimalType, type SqlType, VOID } from '../../types/types.js';
+import { type DecimalType, decimalType, type SqlType, STRING, VOID } from '../../types/types.js';
 import { digitCount } from '../../values/decimal.js';
 import type { Int64, Present, Value } from '../../values/value.js';
 import { type CallSite, mismatch, type ScalarBinding } from '../definition.js';
 import { typeClass } from '../parameters.js';
 
 /** One side of an operator. A STRING or a NULL stays as it is, until the other side gives it a type. */
-export const OPERAND = typeClass<Int64>('NUMERIC', (type) => isNumeric(type) || type.kind === 'string', {
-  fromNull: VOID,
-});
+export const OPERAND = typeClass<Int64>('NUMERIC', isNumeric, { fromNull: VOID, fromString: STRING });
 
 /** The type in which two operands meet. `ofNulls` is that of two untyped NULLs. */
 export function operandType(call: CallSite, ofNulls: SqlType): SqlType {
