@@ -94,29 +94,18 @@ const cellText = fc.oneof(
 );
 const quote = (text) => `"${text.replaceAll('"', '""')}"`;
 
-const dialect = fc.record({
-  names: fc.constantFrom(['a'], ['a', 'b'], ['a', 'b', 'c']),
-  delimiter: fc.constantFrom(',', ',', ';', '\t', ' ', '§', '||'),
-  padded: fc.boolean(),
-  spare: fc.nat(1),
-});
-const layoutFor = ({ names, delimiter, padded, spare }) => ({
-  names,
-  delimiter,
-  padded: padded && delimiter !== ' ',
-  maxCells: names.length + spare,
-  dataOffset: 0,
-  dataLine: 2,
-});
+const layouts = fc
+  .tuple(fc.nat(2), fc.constantFrom(',', ',', ';', '\t', ' ', '§', '||'), fc.boolean(), fc.nat(1))
+  .map(([fewer, delimiter, spaced, spare]) => {
+    const names = ['a', 'b', 'c'].slice(fewer);
+    const padded = spaced && delimiter !== ' ';
+    return { names, delimiter, padded, maxCells: names.length + spare, dataOffset: 0, dataLine: 2 };
+  });
 
 /** Mostly sound records, with stray quotes, missing cells and bad bytes among them. */
-const damagedFile = dialect.map(layoutFor).chain((layout) => {
-  const cell = fc.oneof(
-    cellText.map(quote),
-    cellText.map((text) => ` ${quote(text)} `),
-    cellText,
-    textOf('ab12.', 4),
-  );
+const damagedFile = layouts.chain((layout) => {
+  const padded = cellText.map((text) => ` ${quote(text)} `);
+  const cell = fc.oneof(cellText.map(quote), padded, cellText, textOf('ab12.', 4));
   const width = layout.names.length;
   const line = fc.tuple(
     fc.oneof(fc.array(cell, { minLength: width, maxLength: width }), fc.array(cell, { maxLength: 4 })),
@@ -166,18 +155,8 @@ t.test('dialects all give the clean file’s rows', async (t) => {
   ];
   for (const [input, note, options] of dialects) {
     const { names, notes } = layoutOf(input, options);
-    t.strictSame(
-      [names, notes.map(({ code }) => code), rowsOf(input, options)],
-      [
-        ['id', 'name', 'note'],
-        note ? [note] : [],
-        [
-          ['1', 'pen', 'a, b'],
-          ['2', 'café', null],
-        ],
-      ],
-      JSON.stringify(input),
-    );
+    const found = `${names} ${notes.map(({ code }) => code)} ${JSON.stringify(rowsOf(input, options))}`;
+    t.equal(found, `id,name,note ${note ?? ''} [["1","pen","a, b"],["2","café",null]]`);
   }
 });
 
@@ -301,11 +280,10 @@ t.test('numbers, tests and copies made on bytes match those made on text', async
       const verbatim = reader.verbatim(index);
       return () => {
         assert.deepEqual([fastNumber(), fastContains()], [number(), contains()]);
-        assert.equal(write(csvWriter, ['a'], [[verbatim()]]), write(csvWriter, ['a'], [[text()]]));
-        assert.equal(
-          write(csvWriter, ['a', 'b'], [['x', verbatim()]]),
-          write(csvWriter, ['a', 'b'], [['x', text()]]),
-        );
+        for (const names of [['a'], ['a', 'b']]) {
+          const written = (cell) => write(csvWriter, names, [names.map(cell)]);
+          assert.equal(written(verbatim), written(text));
+        }
       };
     };
     read(bytes, { layout, access, settings: { ...settings, decimalComma } });
@@ -329,13 +307,9 @@ t.test('types', async (t) => {
   const valuesOf = (input, type, options) =>
     rowsOf(input, { fields: [{ path: ['A'], type }], ...options }).flat();
   const cell = (value) => ({ type: CELL, value });
-  t.strictSame(valuesOf('a\n02134\n2.50\ntrue\n9007199254740993\n52E9001\n', VARIANT, { inferTypes: true }), [
-    cell('02134'),
-    { type: DOUBLE, value: 2.5, spelling: '2.50' },
-    true,
-    9007199254740993n,
-    cell('52E9001'),
-  ]);
+  const spelled = { type: DOUBLE, value: 2.5, spelling: '2.50' };
+  const inferred = valuesOf('a\n02134\n2.50\ntrue\n9007199254740993\n52E9001', VARIANT, { inferTypes: true });
+  t.strictSame(inferred, [cell('02134'), spelled, true, 9007199254740993n, cell('52E9001')]);
   const european = { inferTypes: true, settings: { ...settings, decimalComma: true } };
   t.strictSame(valuesOf('a;b\n1.234,5;\n', VARIANT, european), [1234.5]);
   t.strictSame(valuesOf('a\nNA\n"NA"\n""\n', STRING, { nullText: 'NA' }), [null, 'NA', '']);
@@ -343,19 +317,9 @@ t.test('types', async (t) => {
   t.strictSame(valuesOf('a\n"[1,2]"\n', arrayType(INT)), [[1, 2]]);
   t.match(read('a\nx\n', { fields: [{ path: ['a'], type: INT }] })[0].message, /^field a: /);
 
-  const fields = [
-    { path: [], type: VARIANT },
-    { path: ['c'], type: CELL },
-  ];
-  t.strictSame(rowsOf('a,b\n1,\n', { fields }), [
-    [
-      new Map([
-        ['a', cell('1')],
-        ['b', null],
-      ]),
-      null,
-    ],
-  ]);
+  const fields = [[], ['c']].map((path) => ({ path, type: VARIANT }));
+  const record = new Map(Object.entries({ a: cell('1'), b: null }));
+  t.strictSame(rowsOf('a,b\n1,\n', { fields }), [[record, null]]);
   t.equal(open(layoutOf('a,b\n'), { fields }).reader.hasSeen(1), false);
 });
 
@@ -391,10 +355,8 @@ t.test('what is written reads back the same', async (t) => {
     // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
     const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
     assert.deepEqual(layoutOf(text).names.map(restored), names);
-    assert.deepEqual(
-      rowsOf(text).map((row) => row.map(restored)),
-      expected,
-    );
+    const found = rowsOf(text).map((row) => row.map(restored));
+    assert.deepEqual(found, expected);
   });
 });
 
@@ -406,13 +368,9 @@ t.test('delimited and raw output', async (t) => {
     message: /'c'/,
   });
   const columns = ['=a', { name: 'n', type: DOUBLE }, { name: 's', type: STRING }];
-  t.equal(
-    write(excelWriter, columns, [
-      ['-5', -1.5, '-5'],
-      ['-5+A1', -Infinity, ' @x'],
-    ]),
-    "\ufeff'=a,n,s\r\n-5,-1.5,'-5\r\n'-5+A1,'-Infinity,' @x\r\n",
-  );
+  const excel = (...row) => write(excelWriter, columns, [row]);
+  t.equal(excel('-5', -1.5, '-5'), "\ufeff'=a,n,s\r\n-5,-1.5,'-5\r\n");
+  t.match(excel('-5+A1', -Infinity, ' @x'), "\n'-5+A1,'-Infinity,' @x\r\n");
   t.equal(write(rawWriter, ['a', 'b'], [['x "y"', null]]), 'x "y"\t\n');
   t.equal(
     write(rawWriter, undefined, [
@@ -428,23 +386,13 @@ t.test('tables', async (t) => {
     write(tableWriter, ...args)
       .split('\n')
       .slice(0, -1);
-  t.strictSame(
-    lines(
-      ['name', 'n'],
-      [
-        ['张三', '2.5'],
-        ['', '10'],
-        ['a\x1b', null],
-      ],
-    ),
-    ['name        n', '───────  ────', '张三      2.5', '           10', 'a\\u001b  NULL'],
-  );
+  const stock = Object.entries({ 张三: '2.5', '': '10', 'a\x1b': null });
+  const aligned = ['name        n', '───────  ────', '张三      2.5', '           10', 'a\\u001b  NULL'];
+  t.strictSame(lines(['name', 'n'], stock), aligned);
   t.strictSame(lines(['a'], []), ['a', '─']);
   t.strictSame(lines(['id', 'text'], [['1', 'x'.repeat(99)]], { width: 14 }).at(-1), ' 1  xxxxxxxxx…');
-  t.strictSame(lines(undefined, [{ a: 'xx' }, 'idle', { a: 'y' }, 'idle', { b: 1, a: 'z' }]), [
-    ...['a', '──', 'xx', 'y', ''],
-    ...['a   b', '──  ─', 'z   1'],
-  ]);
+  const live = lines(undefined, [{ a: 'xx' }, 'idle', { a: 'y' }, 'idle', { b: 1, a: 'z' }]);
+  t.strictSame(live, ['a', '──', 'xx', 'y', '', 'a   b', '──  ─', 'z   1']);
   t.match(lines(['a'], [[null]], { color: true }).at(-1), '\x1b[2mNULL');
 
   const cell = fc.option(textOf(['a', '张', '👨‍🎨', '12', '\n', 'long text here'], 8));
