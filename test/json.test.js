@@ -40,7 +40,8 @@ const NAMES = [
 ];
 const key = fc.oneof(
   { weight: 30, arbitrary: fc.constantFrom(...NAMES.map((name) => `"${name}"`)) },
-  fc.constantFrom('"\\u0061"', '"q\\""', '"\u212a"', '"__proto__"'),
+  fc.constantFrom('"\\u0061"', '"a\\u0042"', '"\\u00E9"', '"\\u540d"', '"\\u212a"'),
+  fc.constantFrom('"\\n"', '"\\ud83d\\ude00"', '"q\\""', '"\u212a"', '"__proto__"'),
 );
 const text = fc
   .array(
@@ -177,7 +178,7 @@ function everyAccessor(reader, fields) {
 
 property(
   'the scanner agrees with the plain reader, however the input is cut',
-  Number(process.env.RUNS ?? 400),
+  400,
   input,
   wanted,
   fc.constantFrom(1 << 26, 1 << 26, 60),
@@ -243,6 +244,20 @@ property('the parser refuses what JSON.parse refuses', 500, damaged(goodLine), (
   if (attempt(() => parseJson(source))?.code) assert.throws(() => JSON.parse(source));
   else JSON.parse(source);
 });
+
+property(
+  'sound records are read in any layout',
+  200,
+  layout,
+  fc.array(soundRecord),
+  ([open, between, close], records) => {
+    const read = outline(open + records.join(between) + close).map((result) => result.replace(/^\d+:/, ''));
+    assert.deepEqual(
+      read,
+      open.startsWith('[') && !close.endsWith(']') ? [...records, 'MALFORMED_JSON'] : records,
+    );
+  },
+);
 
 t.test('layouts and their faults', async (t) => {
   const cases = [
@@ -341,7 +356,7 @@ t.test('writers copy what the scanner found', async (t) => {
   const reader = open(untyped([], ['a']));
   const verbatim = reader.verbatim(0);
   const describe = () => verbatim() instanceof Verbatim;
-  t.same(feed(reader, Buffer.from('{"a":-1e3}\n{"\\u0061":1}\n{\n"é": NaN}\n'), { describe }), [
+  t.same(feed(reader, Buffer.from('{"a":-1e3}\n{"\\n":1}\n{\n"\\u00e9": NaN}\n'), { describe }), [
     [1, true],
     [2, false],
     [3, true],

@@ -41,6 +41,7 @@ export class Damage {
   advance(bytes: Uint8Array, from: number, to: number): number {
     let at = from;
     while (at < to && this.verdict === 'open') {
+      if (this.layout === 'line' && !this.inArray) return this.skipLine(bytes, at, to);
       if (this.takes(bytes[at])) at++;
       else this.verdict = 'damaged';
     }
@@ -49,6 +50,13 @@ export class Damage {
 
   endOfInput(): void {
     this.verdict = 'damaged';
+  }
+
+  private skipLine(bytes: Uint8Array, from: number, to: number): number {
+    const length = bytes.subarray(from, to).indexOf(LINE_FEED);
+    if (length < 0) return to;
+    this.verdict = 'damaged';
+    return from + length;
   }
 
   /** Whether the byte is still part of the record. */

@@ -171,7 +171,9 @@ export class Framer {
   }
 
   private skipByte(place: Place): 'skipped' {
-    this.consume(this.window.start + 1);
+    const byte = this.window.bytes[this.window.start++];
+    if (byte === LINE_FEED) this.line++;
+    this.indent = indentAfter(this.indent, byte);
     this.place = place;
     return 'skipped';
   }
@@ -181,13 +183,12 @@ export class Framer {
   }
 
   private consume(end: number): void {
-    const { bytes, start } = this.window;
-    let { indent } = this;
-    for (let at = start; at < end; at++) {
-      if (bytes[at] === LINE_FEED) this.line++;
-      indent = indentAfter(indent, bytes[at]);
-    }
-    this.indent = indent;
+    const span = this.window.bytes.subarray(this.window.start, end);
+    for (let at = span.indexOf(LINE_FEED); at >= 0; at = span.indexOf(LINE_FEED, at + 1)) this.line++;
+    // Only the last token and the whitespace after it bear on the indent.
+    let at = span.length - 1;
+    while (at > 0 && isWhitespace(span[at])) at--;
+    for (at = Math.max(at, 0); at < span.length; at++) this.indent = indentAfter(this.indent, span[at]);
     this.window.start = end;
   }
 

@@ -112,7 +112,7 @@ class JsonReader implements ByteReader {
     const slot = this.slotOf(index);
     const untyped = (): Variant | null => {
       if (!this.isScanned) return variantAt(this.parsed, path);
-      return this.startOf(slot) === 0 ? variantAt(...this.arrayAlong(index)) : this.variantOf(slot);
+      return this.startOf(slot) === 0 ? (this.throughArray(index, variantAt) ?? null) : this.variantOf(slot);
     };
     if (this.isUntyped(index)) return untyped;
 
@@ -208,18 +208,20 @@ class JsonReader implements ByteReader {
 
   private has(index: number): boolean {
     if (!this.isScanned) return hasPath(this.parsed, this.fields[index].path);
-    return this.startOf(this.slotOf(index)) !== 0 || hasPath(...this.arrayAlong(index));
+    return this.startOf(this.slotOf(index)) !== 0 || this.throughArray(index, hasPath) === true;
   }
 
-  /** The scanner follows no path into an array. This gives the array where it stopped, and the rest of the path. */
-  private arrayAlong(index: number): [Variant | null, readonly string[]] {
+  /** The scanner follows no path into an array. If it stopped at one, this follows the rest of the path. */
+  private throughArray<Result>(
+    index: number,
+    follow: (array: Variant | null, rest: readonly string[]) => Result,
+  ): Result | undefined {
     const route = this.routes[index];
-    const { path } = this.fields[index];
-    for (let depth = 1; depth < path.length; depth++) {
-      const isArray = this.window.bytes[this.startOf(route[depth])] === OPEN_ARRAY;
-      if (isArray) return [this.variantOf(route[depth]), path.slice(depth)];
+    for (let depth = 1; depth < route.length - 1; depth++) {
+      if (this.window.bytes[this.startOf(route[depth])] !== OPEN_ARRAY) continue;
+      return follow(this.variantOf(route[depth]), this.fields[index].path.slice(depth));
     }
-    return [null, path];
+    return undefined;
   }
 
   private isUntyped(index: number): boolean {

@@ -23,7 +23,6 @@ import {
 } from './characters.js';
 
 const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
-const EXPONENT_MARK = /[eE][+-]?/y;
 const WORDS: readonly (readonly [string, Variant | null])[] = [
   ['true', true],
   ['false', false],
@@ -110,8 +109,9 @@ class Parser {
       if (code === BACKSLASH) {
         hasEscape = true;
         this.at = at + 1;
-        if (!this.match(ESCAPE)) throw this.expected('an escape such as \\n or \\u00e9');
-        at = this.at;
+        ESCAPE.lastIndex = this.at;
+        if (!ESCAPE.test(text)) throw this.expected('an escape such as \\n or \\u00e9');
+        at = ESCAPE.lastIndex;
       } else if (code >= SPACE) {
         at++;
       } else {
@@ -135,7 +135,10 @@ class Parser {
       this.at++;
       this.digits();
     }
-    if (this.match(EXPONENT_MARK)) this.digits();
+    if (text[this.at] === 'e' || text[this.at] === 'E') {
+      this.at += text[this.at + 1] === '+' || text[this.at + 1] === '-' ? 2 : 1;
+      this.digits();
+    }
     return spelledNumber(text.slice(start, this.at));
   }
 
@@ -164,13 +167,6 @@ class Parser {
   private accept(code: number): boolean {
     if (this.peek() !== code) return false;
     this.at++;
-    return true;
-  }
-
-  private match(pattern: RegExp): boolean {
-    pattern.lastIndex = this.at;
-    if (!pattern.test(this.text)) return false;
-    this.at = pattern.lastIndex;
     return true;
   }
 

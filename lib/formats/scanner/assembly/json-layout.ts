@@ -17,6 +17,9 @@ export const UNWANTED: usize = 4 * 1024;
 export const UNCACHED_KEY: usize = UNWANTED + KEY_SIZE;
 /** The parent of a record's own keys. */
 export const RECORD_KEY: usize = UNCACHED_KEY + KEY_SIZE;
+/** Room for the text of a key that has escapes. */
+export const UNESCAPED_KEY: usize = RECORD_KEY + KEY_SIZE;
+export const LONGEST_UNESCAPED_KEY: usize = 1024;
 
 /** Added to a name's address, which is even. */
 export const FIRST_MEMBER: usize = 1;

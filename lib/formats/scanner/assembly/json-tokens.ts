@@ -15,12 +15,12 @@ const RETURN: u32 = 0x0d;
 const PLUS: u32 = 0x2b;
 const MINUS: u32 = 0x2d;
 const POINT: u32 = 0x2e;
-const SLASH: u32 = 0x2f;
+export const SLASH: u32 = 0x2f;
 const ZERO: u32 = 0x30;
-const BACKSLASH: u32 = 0x5c;
+export const BACKSLASH: u32 = 0x5c;
 export const LETTER_A: u32 = 0x61;
 const LETTER_E: u32 = 0x65;
-const LETTER_U: u32 = 0x75;
+export const LETTER_U: u32 = 0x75;
 
 /** A bit for each letter that may follow a backslash alone, from `a`: b, f, n, r and t. */
 const ESCAPE_LETTERS: u32 = (1 << 1) | (1 << 5) | (1 << 13) | (1 << 17) | (1 << 19);
@@ -119,6 +119,16 @@ function skipRestOfString(from: usize): usize {
     at = skipEscape(at);
   }
   return DECLINED;
+}
+
+/** The value of four valid hexadecimal digits. */
+export function codeUnitAt(start: usize): u32 {
+  let unit: u32 = 0;
+  for (let at = start; at < start + 4; at++) {
+    const digit = byteAt(at);
+    unit = unit * 16 + (isDigit(digit) ? digit - ZERO : (digit | LOWER_CASE_BIT) - LETTER_A + 10);
+  }
+  return unit;
 }
 
 function skipEscape(at: usize): usize {
