@@ -1,0 +1,78 @@
+import { commonType, commonTypeOf } from '../../types/coercion.js';
+import { isIntegral, isOrderable, isText, isUntyped, sameType } from '../../types/traits.js';
+import {
+  type ArrayType,
+  INT,
+  type MapType,
+  NUMBER,
+  type SqlType,
+  STRING,
+  VARIANT,
+} from '../../types/types.js';
+import { type CallSite, mismatch } from '../definition.js';
+import { typeClass } from '../parameters.js';
+
+/** An INT to which Spark casts narrower integers, but no BIGINT and no text. */
+export const STRICT_INT = typeClass<number>('INT', (type) => isIntegral(type) && type.kind !== 'bigint', {
+  fromNull: INT,
+  fromVariant: INT,
+});
+
+/** A STRING to which Spark casts no other type. An object or array from the input serves as its JSON. */
+export const STRICT_STRING = typeClass<string>('STRING', isText, { fromNull: STRING, fromVariant: STRING });
+
+export function elementTypeAt(call: CallSite, index: number): SqlType {
+  return (call.types[index] as ArrayType).element;
+}
+
+export function mapTypeAt(call: CallSite, index: number): MapType {
+  return call.types[index] as MapType;
+}
+
+/** The types directly inside an array, map or struct. */
+export function innerTypes(type: SqlType): readonly SqlType[] {
+  if (type.kind === 'array') return [type.element];
+  if (type.kind === 'map') return [type.key, type.value];
+  return type.kind === 'struct' ? type.fields.map((field) => field.type) : [];
+}
+
+export function hasUntyped(type: SqlType): boolean {
+  return isUntyped(type) || innerTypes(type).some(hasUntyped);
+}
+
+export function requireOrderable(call: CallSite, type: SqlType): SqlType {
+  if (!isOrderable(type)) throw mismatch(call, 'elements that can be compared, which maps cannot');
+  return type;
+}
+
+export function requireCommonType(call: CallSite, types: readonly SqlType[], wanted: string): SqlType {
+  const common = commonTypeOf(types);
+  if (!common) throw mismatch(call, wanted);
+  return common;
+}
+
+/** Spark lets types meet in two ways here. Neither reads text as another type. */
+export type Widening = 'wide' | 'tight';
+
+/** The type in which an element or key meets another value. */
+export function meetingType(call: CallSite, left: SqlType, right: SqlType, widening: Widening): SqlType {
+  const common = commonType(left, right);
+  if (!common || !widens(left, right, widening)) throw mismatch(call, 'values of matching types');
+  // A cell that spells no number is merely unequal to one, so it must not be cast to NUMBER.
+  return sameType(common, NUMBER) ? VARIANT : common;
+}
+
+function widens(left: SqlType, right: SqlType, widening: Widening): boolean {
+  const types = [left, right];
+  if (sameType(left, right) || types.some((type) => type.kind === 'void' || isUntyped(type))) return true;
+  if (types.some(isText)) return false;
+  if (types.some((type) => type.kind === 'decimal')) {
+    return widening === 'wide' || holdsInteger(left, right) || holdsInteger(right, left);
+  }
+  const others = innerTypes(right);
+  return innerTypes(left).every((inner, index) => widens(inner, others[index], widening));
+}
+
+function holdsInteger(decimal: SqlType, integer: SqlType): boolean {
+  return isIntegral(integer) && sameType(commonType(decimal, integer) ?? integer, decimal);
+}
