@@ -40,8 +40,15 @@ function extractAll(text: string, regex: Regex, group: number): string[] {
   const found: string[] = [];
   for (let match = regex.first(text); match; match = regex.next(text, match)) {
     found.push(groupOf(match, regex, group));
+    checkValueSize(found.length, 'elements', 'regexp_extract_all');
   }
   return found;
+}
+
+function countMatches(text: string, regex: Regex): number {
+  let count = 0;
+  for (let match = regex.first(text); match; match = regex.next(text, match)) count++;
+  return count;
 }
 
 function replaceAll(text: string, regex: Regex, replacement: () => Replacement): string {
@@ -79,13 +86,7 @@ export const regexpFunctions: readonly Definition[] = [
     parameters: ['text', 'regex'],
     summary: 'How many times a regular expression matches, without overlaps.',
     examples: [["regexp_count('banana', 'an')", '2']],
-    signatures: [
-      prepared(
-        [STRING, STRING],
-        INT,
-        onRegex((text, regex) => extractAll(text, regex, 0).length),
-      ),
-    ],
+    signatures: [prepared([STRING, STRING], INT, onRegex(countMatches))],
   }),
   scalar({
     name: 'regexp_extract',

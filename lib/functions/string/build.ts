@@ -71,7 +71,7 @@ function randomTexts(call: CallSite): () => () => string {
     return () => {
       checkValueSize(length, 'characters', 'randstr');
       const codes = Buffer.alloc(length).map(() =>
-        RANDOM_ALPHABET.charCodeAt(source.nextInt(RANDOM_ALPHABET.length)),
+        RANDOM_ALPHABET.charCodeAt(Math.abs(source.nextInt()) % RANDOM_ALPHABET.length),
       );
       return codes.toString();
     };

@@ -10,6 +10,9 @@ import { literalOf, nodesIn, type RegexNode, waysToMatch } from './tree.js';
 /** A text goes to RegExp, which is several times faster than RE2, if it cannot take more steps than this. */
 const STEP_BUDGET = 2 ** 22;
 
+/** RegExp fails to compile a pattern of some tens of thousands of parts. */
+const MOST_NODES = 10_000;
+
 /** How many compiled patterns are kept, for a column of patterns that recur. */
 const CACHE_SIZE = 256;
 const cache = new Map<string, Regex>();
@@ -95,6 +98,7 @@ export class Regex {
 function longestSafeText(root: RegexNode): number {
   // RegExp forgets a loop's groups at each turn, so RE2 alone is right about those.
   if (doubtfulGroups(root, true).size > 0) return -1;
+  if (nodesIn(root).length > MOST_NODES) return -1;
   let length = STEP_BUDGET;
   while (length >= 0 && (length + 1) * waysToMatch(root, length) > STEP_BUDGET)
     length = Math.ceil(length * 0.75) - 1;

@@ -1,6 +1,6 @@
 import { quoted } from '../../../errors/display.js';
 import { queryError, rowError } from '../../../errors/error.js';
-import { type Decimal, magnitude } from '../../../values/decimal.js';
+import { type Decimal, magnitude, powerOfTen } from '../../../values/decimal.js';
 import { splitAtPoint, withoutTrailingZeros } from './digits.js';
 
 /** The number format of to_char and to_number, such as `S$9,999.00`. */
@@ -111,7 +111,7 @@ export function templateReader(template: Template): (text: string) => bigint {
       shape.exec(text) ?? [];
     const groups = spacedWhole.replace(/\s/g, '').split(',');
     const fraction = spacedFraction.replace(/\s/g, '');
-    const digits = groups.join('') + fraction.padEnd(template.scale, '0');
+    const digits = groups.join('') + fraction;
     const fits = fraction.length <= template.scale && fitsGroups(groups, template.groups);
     if (matched === undefined || !fits || digits === '' || open.length !== close.length) {
       throw rowError(
@@ -123,7 +123,8 @@ export function templateReader(template: Template): (text: string) => bigint {
       );
     }
     const negations = [leading, trailing, close].filter((mark) => mark === '-' || mark === '>').length;
-    return negations % 2 === 0 ? BigInt(digits) : -BigInt(digits);
+    const size = BigInt(digits) * powerOfTen(template.scale - fraction.length);
+    return negations % 2 === 0 ? size : -size;
   };
 }
 
