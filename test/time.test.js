@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import t from 'tap';
+import { datetimeFunctions } from '../dist/lib/functions/datetime/index.js';
 import {
+  BIGINT,
   DATE,
   DAY_TIME_UNITS,
   STRING,
@@ -17,6 +19,7 @@ import { DAY, HOUR, partOfUnit, SECOND, unitsIn } from '../dist/lib/values/time/
 import { cachedOffsets, offsetFromIntl } from '../dist/lib/values/time/offsets.js';
 import { datetimeFormatter, datetimeParser } from '../dist/lib/values/time/pattern/index.js';
 import { plusDayTime } from '../dist/lib/values/time/shift.js';
+import { specialDatetime } from '../dist/lib/values/time/special.js';
 import { checkTimeZone, findZone, zoneNamed } from '../dist/lib/values/time/zone.js';
 
 const REGIONS = ['America/New_York', 'Australia/Lord_Howe', 'Pacific/Apia', 'Africa/Casablanca'];
@@ -97,6 +100,29 @@ t.test('the clocks change', async (t) => {
   t.equal(moved('2024-03-09 12:00:00', DAY), '2024-03-10T12:00:00.000-04:00', 'days follow the clock');
   t.equal(moved('2024-03-09 12:00:00', 23 * HOUR), '2024-03-10T12:00:00.000-04:00', 'hours elapse');
   t.equal(moved('2024-11-04 01:30:00', -DAY), '2024-11-03T01:30:00.000-05:00', 'the offset is kept');
+});
+
+t.test('timestampadd counts hours as they elapse, and days by the clock', async (t) => {
+  const [zone] = REGIONS;
+  const [signature] = datetimeFunctions.find(({ name }) => name === 'timestampadd').signatures;
+  const add = (unit, count) => {
+    const call = { types: [STRING, BIGINT, TIMESTAMP], settings: settingsIn(zone), constant: () => unit };
+    return write(
+      signature.bind(call).kernel(unit, count, read('2024-03-09 12:00', TIMESTAMP, zone)),
+      TIMESTAMP,
+      zone,
+    );
+  };
+  t.equal(add('HOUR', 48), '2024-03-11T13:00:00.000-04:00');
+  t.equal(add('DAY', 2), '2024-03-11T12:00:00.000-04:00');
+});
+
+t.test('special words', async (t) => {
+  const special = (word, type) => specialDatetime(word, type, settingsIn(REGIONS[0]));
+  t.equal(write(special(' Tomorrow ', DATE), DATE), '2024-02-29');
+  t.equal(write(special('today', TIMESTAMP), TIMESTAMP), '2024-02-28T05:00:00.000Z');
+  t.equal(write(special('now', TIMESTAMP_NTZ), TIMESTAMP_NTZ), '2024-02-28T20:00:00.000');
+  t.equal(special('soon', DATE), undefined);
 });
 
 t.test("zone ids are Java's", async (t) => {

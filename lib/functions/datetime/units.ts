@@ -15,7 +15,7 @@ import {
   unitsIn,
   wholeUnits,
 } from '../../values/time/micros.js';
-import { plusDayTime, plusMonths } from '../../values/time/shift.js';
+import { plusDayTime, plusElapsed, plusMonths } from '../../values/time/shift.js';
 import { zoneFor, zoneNamed } from '../../values/time/zone.js';
 import type { Int64 } from '../../values/value.js';
 import { type CallSite, type Definition, generic, prepared, requireConstant, scalar } from '../definition.js';
@@ -69,7 +69,9 @@ export const unitFunctions: readonly Definition[] = [
         const { counts, size } = unitOf(call, UNITS_TO_ADD);
         const returns = timestampTypeOf(call.types[2]);
         const zone = zoneFor(returns, call.settings.timeZone);
-        const move = counts === 'months' ? plusMonths : plusDayTime;
+        // Unlike an interval's, these hours never add up to calendar days.
+        const plusMicros = size < DAY ? plusElapsed : plusDayTime;
+        const move = counts === 'months' ? plusMonths : plusMicros;
         return {
           returns,
           casts: [undefined, undefined, returns],

@@ -2,7 +2,7 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { isFloating, isIntegral, typeLabel } from '../../types/traits.js';
 import { type DecimalType, type IntegralKind, type SqlType, TIMESTAMP } from '../../types/types.js';
-import { divideRounded, fitsPrecision, formatDecimal, parseDecimal, rescale } from '../decimal.js';
+import { divideRounded, fitsPrecision, formatDecimal, rescale } from '../decimal.js';
 import { exactProduct, fitsInt64, MAX_INT64, MIN_INT64, toInt64 } from '../int64.js';
 import type { Int64 } from '../value.js';
 import { FIELD_SIZES, fitsInterval, type IntervalType } from './interval-fields.js';
@@ -23,12 +23,7 @@ export function timestampToNumber(to: SqlType): NumberCast {
   if (isIntegral(to)) return (instant: Int64) => toIntegral(unitsIn(instant, SECOND), to);
   if (to.kind === 'double') return seconds;
   if (to.kind === 'float') return (instant: Int64) => Math.fround(seconds(instant));
-  if (to.kind !== 'decimal') return undefined;
-  // Spark goes by way of a DOUBLE, which shows in timestamps more than 270 years from 1970.
-  return (instant: Int64) => {
-    const { unscaled, scale } = parseDecimal(String(seconds(instant))) as { unscaled: bigint; scale: number };
-    return toDecimal(unscaled, scale, to);
-  };
+  return to.kind === 'decimal' ? (instant: Int64) => toDecimal(BigInt(instant), 6, to) : undefined;
 }
 
 export function numberToTimestamp(from: SqlType): NumberCast {

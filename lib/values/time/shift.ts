@@ -22,10 +22,14 @@ export function plusMonths(instant: Int64, months: Int64, zone: Zone): Int64 {
   return checkedTimestamp(zone.instantOf(moved, offset));
 }
 
+export function plusElapsed(instant: Int64, length: Int64): Int64 {
+  return checkedTimestamp(exactSum(instant, length));
+}
+
 export function plusDayTime(instant: Int64, length: Int64, zone: Zone): Int64 {
-  if (!zone.isRegion) return checkedTimestamp(exactSum(instant, length));
+  if (!zone.isRegion) return plusElapsed(instant, length);
   const elapsed = leftOver(length, DAY);
   const offset = zone.offsetAt(instant);
   const moved = exactSum(exactSum(instant, offset), exactDifference(length, elapsed));
-  return checkedTimestamp(exactSum(zone.instantOf(moved, offset), elapsed));
+  return plusElapsed(zone.instantOf(moved, offset), elapsed);
 }

@@ -57,7 +57,7 @@ export function writeOffset(offset: number, style: OffsetStyle): string {
 
 /** NaN where no offset of this style is next. */
 export function readOffset(cursor: Cursor, style: OffsetStyle): number {
-  if (style.zero === 'Z' && cursor.takeWord('Z')) return 0;
+  if (!style.prefix && cursor.takeWord(style.zero)) return 0;
   if (!cursor.takeWord(style.prefix)) return Number.NaN;
   const negative = cursor.take('-');
   if (!negative && !cursor.take('+')) return style.prefix ? 0 : Number.NaN;

@@ -44,7 +44,7 @@ export function readPattern(pattern: string, purpose: Purpose): readonly Element
   for (const [token, letter] of pattern.matchAll(TOKEN)) {
     const elements = open[open.length - 1];
     const fault = letter ? faultInRun(token, purpose) : faultInMark(token, open.length);
-    if (fault) throw refusal(pattern, fault, letter);
+    if (fault) throw refusal(pattern, fault);
     if (letter) elements.push({ kind: 'letters', letter, count: token.length });
     else if (token === ']') open.pop();
     else if (token === '[') {
@@ -89,13 +89,13 @@ function faultInMark(mark: string, depth: number): string | undefined {
 }
 
 /** Spark has one code for a pattern that its version 2 took, and another for the rest. */
-function refusal(pattern: string, fault: string, letter: string | undefined): SqlxError {
+function refusal(pattern: string, fault: string): SqlxError {
   const reason = `The datetime pattern ${quoted(pattern)} has ${fault}.`;
-  const weekBased = letter !== undefined && WEEK_BASED.includes(letter);
+  const bare = pattern.replace(/'[^']*'/g, ' ');
+  const weekBased = [...WEEK_BASED].some((letter) => bare.includes(letter));
   const hint = weekBased
     ? 'Write yyyy for the year. For weeks, use extract with WEEK, YEAROFWEEK or DOW_ISO.'
     : "A pattern looks like yyyy-MM-dd'T'HH:mm:ss.SSSXXX, with other letters inside single quotes.";
-  const bare = pattern.replace(/'[^']*'/g, ' ');
   return weekBased || (VALID_IN_SPARK_2.test(bare) && !bare.includes("'"))
     ? rowError('INCONSISTENT_BEHAVIOR_CROSS_VERSION', reason, { hint })
     : rowError('INVALID_DATETIME_PATTERN', reason, { hint });

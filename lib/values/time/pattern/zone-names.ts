@@ -37,7 +37,7 @@ const NAMED_REGIONS: Readonly<Record<string, readonly [short: RegExp, full: RegE
   'Pacific/Auckland': [/NZ[SD]T/iy, /New Zealand (?:Standard|Daylight) Time/iy],
 };
 const OFFSET_ID = /(?:UTC|GMT0?|UT|Z)(?![a-z+-])|(?:UTC|GMT|UT)?[+-]\d\d:\d\d(?::\d\d)?/iy;
-const REGION_ID = /Etc\/GMT[+-]\d+|[a-z]+(?:\/[a-z_]+(?:-[a-z_]+)*)+/iy;
+const REGION_ID = /[CEMW]ET\b|Etc\/GMT[+-]\d+|[a-z]+(?:\/[a-z_]+(?:-[a-z_]+)*)+/iy;
 
 export function zoneWriter(run: Letters, zone: Zone): (instant: Int64) => string {
   const { letter, count } = run;
