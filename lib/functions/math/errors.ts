@@ -6,14 +6,10 @@ export function wideningHint(lenientForm?: string): string {
   return `Cast to a wider type first${lenientForm ? `, or use ${lenientForm} to get NULL` : ''}.`;
 }
 
-/** `sum` is the computation with its values, such as `abs(-128)`. */
-export function overflow(sum: string, type: SqlType, lenientForm?: string): SqlxError {
-  const reason = `The result of ${sum} is outside the range of ${typeLabel(type)}.`;
-  const details = { hint: wideningHint(lenientForm) };
-  // Spark has a condition of its own for an operator on its two smallest types.
-  return lenientForm && (type.kind === 'tinyint' || type.kind === 'smallint')
-    ? rowError('BINARY_ARITHMETIC_OVERFLOW', reason, details)
-    : rowError('ARITHMETIC_OVERFLOW', reason, details);
+/** `computation` shows its values, such as `abs(-128)`. */
+export function overflow(computation: string, type: SqlType, lenientForm?: string): SqlxError {
+  const reason = `The result of ${computation} is outside the range of ${typeLabel(type)}.`;
+  return rowError('ARITHMETIC_OVERFLOW', reason, { hint: wideningHint(lenientForm) });
 }
 
 export function divisionByZero(dividend: string): SqlxError {

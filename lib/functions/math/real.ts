@@ -48,10 +48,16 @@ function logToBase(base: number, x: number): number | null {
   return base <= 0 || x <= 0 ? null : Math.log(x) / Math.log(base);
 }
 
-// Spark computes these four by their formulas, which round and overflow otherwise than Math's own.
+/** ln(x + √(x² + offset)). Where x² overflows, the root is x itself. */
+function area(x: number, offset: number): number {
+  if (x * x === Infinity) return Math.sign(x) * (Math.LN2 + Math.log(Math.abs(x)));
+  return Math.log(x + Math.sqrt(x * x + offset));
+}
+
+// Spark computes these four by their formulas, which round otherwise than Math's own.
 const log2 = (x: number): number | null => logToBase(2, x);
-const acosh = (x: number): number => Math.log(x + Math.sqrt(x * x - 1));
-const asinh = (x: number): number => (x === -Infinity ? x : Math.log(x + Math.sqrt(x * x + 1)));
+const acosh = (x: number): number => (x < 1 ? Number.NaN : area(x, -1));
+const asinh = (x: number): number => area(x, 1);
 const atanh = (x: number): number => 0.5 * (Math.log1p(x) - Math.log1p(-x));
 
 export const realFunctions: readonly Definition[] = [
@@ -74,7 +80,7 @@ export const realFunctions: readonly Definition[] = [
     name: 'log',
     parameters: ['base', 'x'],
     summary: 'The logarithm of x to a base, or with one argument to e. It is NULL unless both are above 0.',
-    examples: [['log(3, 81), log(1)', '4, 0']],
+    examples: [['log(4, 16), log(1)', '2, 0']],
     signatures: [fixed([DOUBLE, DOUBLE], DOUBLE, logToBase), fixed([DOUBLE], DOUBLE, ln)],
   }),
   binary(
