@@ -1,5 +1,5 @@
 import { checkValueSize } from '../../errors/limits.js';
-import { arrayType, structType } from '../../types/types.js';
+import { arrayType, INT, structType } from '../../types/types.js';
 import type { List, Value } from '../../values/value.js';
 import { generic, scalar } from '../definition.js';
 import { ANY, ANY_ARRAY, nullable, rest } from '../parameters.js';
@@ -41,6 +41,7 @@ export const constructors = [
     signatures: [
       generic([nullable(ANY), STRICT_INT], 'ARRAY', (call) => ({
         returns: arrayType(call.types[0]),
+        casts: [undefined, INT],
         kernel: (value, count) => repeated(value, count, call.name),
       })),
     ],

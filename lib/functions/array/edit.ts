@@ -64,7 +64,7 @@ export const editFunctions = [
         const inserter = rememberLast(insertAt);
         return {
           returns,
-          casts: [returns, undefined, element],
+          casts: [returns, INT, element],
           kernel: (array, position, value) => inserter(position)(array, value),
         };
       }),

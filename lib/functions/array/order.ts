@@ -10,7 +10,7 @@ import {
   scalar,
 } from '../definition.js';
 import { type RandomSource, randomSource } from '../math/random-source.js';
-import { ANY_ARRAY, exactly, optional } from '../parameters.js';
+import { ANY_ARRAY, optional } from '../parameters.js';
 import { elementTypeAt, requireOrderable } from './typing.js';
 
 export function elementOrder(call: CallSite): Comparator {
@@ -61,7 +61,7 @@ export const orderFunctions = [
       ['sort_array(array(2, NULL, 1), false)', '[2,1,null]'],
     ],
     signatures: [
-      generic([ANY_ARRAY, optional({ ...exactly(BOOLEAN), fromVariant: BOOLEAN })], 'ARRAY', (call) => {
+      generic([ANY_ARRAY, optional(BOOLEAN)], 'ARRAY', (call) => {
         const ascending = nullsFirst(elementOrder(call));
         const descends = call.types.length > 1 && requireConstant(call, 1) === false;
         const compare: Comparator<Value> = descends ? (left, right) => ascending(right, left) : ascending;

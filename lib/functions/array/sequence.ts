@@ -1,8 +1,8 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { checkValueSize } from '../../errors/limits.js';
 import { commonTypeOf } from '../../types/coercion.js';
-import { isDatetime, isIntegral, isInterval } from '../../types/traits.js';
-import { arrayType, BIGINT, DAY_TIME, type SqlType } from '../../types/types.js';
+import { isDatetime, isIntegral, isInterval, isUntyped } from '../../types/traits.js';
+import { arrayType, BIGINT, DAY_TIME, type SqlType, VOID } from '../../types/types.js';
 import { printerFor } from '../../values/cast/index.js';
 import { exactDifference, exactProduct, exactSum } from '../../values/int64.js';
 import { DAY, onDate, unitsIn } from '../../values/time/micros.js';
@@ -10,11 +10,12 @@ import { plusDayTime, plusMonths } from '../../values/time/shift.js';
 import { UTC, zoneFor } from '../../values/time/zone.js';
 import type { Int64, List, Value } from '../../values/value.js';
 import { type CallSite, generic, mismatch, type ScalarBinding, scalar } from '../definition.js';
-import { ANY_TYPED, optional, type TypeClass } from '../parameters.js';
+import { optional, typeClass } from '../parameters.js';
 
 type Sequence = (start: Int64, stop: Int64, step?: Int64) => List;
 
-const BOUND = ANY_TYPED as TypeClass<Int64>;
+/** A VARIANT arrives as a value of its own type. */
+const BOUND = typeClass<Int64>('ANY', (type) => type.kind !== 'variant', { fromNull: VOID });
 const SHORTEST_MONTH = 28 * DAY;
 
 function leadsThere(start: Int64, stop: Int64, step: Int64): boolean {
@@ -70,8 +71,7 @@ function bindSequence(call: CallSite): ScalarBinding<Sequence> {
     return { returns: arrayType(bounds), casts: [bounds, bounds], kernel: datetimes(call, bounds, stepType) };
   }
   const common = commonTypeOf(call.types);
-  // Cells arrive as text, and two of them have no other type to follow.
-  const type = common?.kind === 'string' ? BIGINT : common;
+  const type = common && isUntyped(common) ? BIGINT : common;
   if (!type || !isIntegral(type))
     throw mismatch(call, 'integers, or two dates or timestamps and an interval');
   return { returns: arrayType(type), casts: call.types.map(() => type), kernel: integers };

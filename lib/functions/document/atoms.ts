@@ -12,7 +12,7 @@ export type Reader<Source> = (source: Source) => Value | undefined;
 
 const USUAL_PATTERNS: Partial<Record<SqlType['kind'], string>> = {
   date: 'yyyy-MM-dd',
-  timestamp: "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+  timestamp: "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX",
   timestamp_ntz: "yyyy-MM-dd'T'HH:mm:ss.SSS",
 };
 

@@ -1,6 +1,7 @@
 import { queryError } from '../../errors/error.js';
 import { isIntegral, isNested, typeLabel } from '../../types/traits.js';
 import type { SqlType, StructType } from '../../types/types.js';
+import { numberSpelledBy } from '../../values/spelled.js';
 import type { Value } from '../../values/value.js';
 import { STRICT_STRING } from '../array/typing.js';
 import { generic, scalar } from '../definition.js';
@@ -10,12 +11,13 @@ import { CsvDialect, DIALECT_OPTIONS } from './csv-dialect.js';
 import { corruptFieldIn, malformedHandler } from './malformed.js';
 import { Options, schemaArgument } from './options.js';
 
+const BOOLEAN = /^(?:true|false)$/i;
 const FLOATING = /\d|^(?:NaN|-?Inf)$|Infinity/;
 
 /** The spellings that Spark takes here, where they are fewer than those that a cast takes. */
 function spellingsOf(type: SqlType): RegExp | undefined {
   if (isIntegral(type)) return /^[+-]?\d+$/;
-  if (type.kind === 'boolean') return /^(?:true|false)$/i;
+  if (type.kind === 'boolean') return BOOLEAN;
   return type.kind === 'double' || type.kind === 'float' ? FLOATING : undefined;
 }
 
@@ -25,6 +27,9 @@ function fieldReader(type: SqlType, options: Options): Reader<string> {
       hint: 'Read it as a STRING, and pass that to from_json.',
     });
   }
+  if (type.kind === 'variant')
+    return (text) =>
+      numberSpelledBy(text, false) ?? (BOOLEAN.test(text) ? text.toLowerCase() === 'true' : text);
   const [spellings, read] = [spellingsOf(type), atomReader(type, options)];
   return spellings ? (text) => (spellings.test(text) ? read(text) : undefined) : read;
 }

@@ -11,11 +11,15 @@ type Style = 'bare' | 'quoted' | 'flat';
 
 const STEP = /\[(?:\s*(\d+)|\*)\]|\.(?!\s*\*)\s*([^.[\s][^.[]*)|\s*\['(?!\*')\s*([^'\s][^']*)'\]/gy;
 
-/** The steps of a path such as `$.a[0]['b c'][*]`, or undefined where it is malformed. */
+/** The steps after a path's `$`, each matched by a sticky pattern, or undefined where text is left over. */
+export function matchSteps(path: string, step: RegExp): RegExpExecArray[] | undefined {
+  const matches = [...path.slice(1).matchAll(step)];
+  return `$${matches.map(([text]) => text).join('')}` === path ? matches : undefined;
+}
+
+/** The steps of a path such as `$.a[0]['b c'][*]`. */
 function parsePath(path: string): Step[] | undefined {
-  const matches = [...path.slice(1).matchAll(STEP)];
-  if (`$${matches.map(([text]) => text).join('')}` !== path) return undefined;
-  return matches.map(([, index, dotted, bracketed]) =>
+  return matchSteps(path, STEP)?.map(([, index, dotted, bracketed]) =>
     index ? Number(index) : (dotted ?? bracketed ?? EVERY),
   );
 }

@@ -15,12 +15,12 @@ function bytesText(bytes: Uint8Array): string {
   return `[${Array.from(bytes, (byte) => byte.toString(16).toUpperCase().padStart(2, '0')).join(' ')}]`;
 }
 
-/** Prints a part of a nested value, after a space unless it is the first. A NULL takes no room. */
+/** Prints a part of a nested value, after a space unless it is the first. A NULL is left blank. */
 function partPrinter(type: SqlType, options: Options): (part: Value, index: number) => string {
   const [print, nullText] = [fieldPrinter(type, options), options.text('nullValue')];
   return (part, index) => {
-    const text = part === null ? nullText : print(part);
-    return text === undefined ? '' : `${index > 0 ? ' ' : ''}${text}`;
+    if (part === null) return nullText ? ` ${nullText}` : '';
+    return index > 0 ? ` ${print(part)}` : print(part);
   };
 }
 

@@ -6,12 +6,12 @@ import { castKernel, tryCastKernel } from '../../values/cast/index.js';
 import { type Decimal, digitCount, parseDecimal } from '../../values/decimal.js';
 import { formatDouble } from '../../values/floating.js';
 import { toInt64 } from '../../values/int64.js';
-import { sortedEntries } from '../../values/order.js';
 import type { Value, Variant } from '../../values/value.js';
 import { arrayIn, objectIn, ownValue, VARIANT_NULL } from '../../values/variant.js';
 import { innerTypes, STRICT_STRING } from '../array/typing.js';
 import { fixed, generic, mismatch, rememberLast, type ScalarDefinition, scalar } from '../definition.js';
 import { ANY, exactly, nullable, optional } from '../parameters.js';
+import { matchSteps } from './json-path.js';
 import { jsonNumber } from './json-print.js';
 import { type JsonNode, JsonNumber, readJson, STANDARD } from './json-tree.js';
 import { schemaArgument } from './options.js';
@@ -41,10 +41,12 @@ function contentFrom(node: JsonNode): Variant | null | undefined {
   if (!parts.every((part) => part !== undefined)) return undefined;
   if (Array.isArray(node)) return parts;
   const object = new Map(node.members.map(([key], index) => [key, parts[index]]));
-  return object.size === parts.length ? new Map(sortedEntries(object)) : undefined;
+  return object.size === parts.length
+    ? new Map([...object].sort(([left], [right]) => (left < right ? -1 : 1)))
+    : undefined;
 }
 
-/** JSON as Spark's VARIANT holds it, with its keys in order. Undefined where a key is repeated. */
+/** JSON as Spark's VARIANT holds it, its keys in UTF-16 order. Undefined where a key is repeated. */
 export function variantFrom(node: JsonNode): Variant | undefined {
   return node === null ? VARIANT_NULL : (contentFrom(node) ?? undefined);
 }
@@ -60,8 +62,8 @@ function parseVariant(text: string): Variant {
 }
 
 function parsePath(path: string): (string | number)[] {
-  const matches = [...path.slice(1).matchAll(STEP)];
-  if (`$${matches.map(([text]) => text).join('')}` !== path) {
+  const matches = matchSteps(path, STEP);
+  if (!matches) {
     const hint = "Write it as in $.items[0]['unit price'].";
     throw rowError('INVALID_VARIANT_GET_PATH', `The path ${quoted(path)} is not valid.`, { hint });
   }

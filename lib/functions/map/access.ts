@@ -1,8 +1,7 @@
-import { didYouMean, quoted } from '../../errors/display.js';
 import { queryError, rowError, type SqlxError } from '../../errors/error.js';
 import { castsImplicitly } from '../../types/coercion.js';
-import { isIntegral, isUntyped, matchName, typeLabel } from '../../types/traits.js';
-import { arrayType, BIGINT, BOOLEAN, INT, mapType, type SqlType, VARIANT } from '../../types/types.js';
+import { isIntegral, isUntyped, typeLabel } from '../../types/traits.js';
+import { BIGINT, BOOLEAN, INT, mapType, type SqlType, VARIANT } from '../../types/types.js';
 import { numberSpelledBy } from '../../values/spelled.js';
 import type { Int64, List, Present, SqlMap, Value, Variant } from '../../values/value.js';
 import {
@@ -14,9 +13,10 @@ import {
   textIn,
   variantField,
 } from '../../values/variant.js';
-import { elementTypeAt, mapTypeAt, meetingType, STRICT_INT } from '../array/typing.js';
+import { elementTypeAt, mapTypeAt, meetingType, STRICT_INT, type Widening } from '../array/typing.js';
 import { type CallSite, generic, mismatch, type ScalarBinding, scalar } from '../definition.js';
-import { ANY, ANY_ARRAY, ANY_MAP, ANY_STRUCT, exactly } from '../parameters.js';
+import { ANY, ANY_ARRAY, ANY_MAP, exactly, type TypeClass } from '../parameters.js';
+import { bindField } from './field.js';
 import { lookupFor } from './keys.js';
 
 /** Reads an array at a position. Undefined means that the position is outside it. */
@@ -60,6 +60,7 @@ function bindElement(
   const forgiving = returns.kind === 'variant';
   return {
     returns,
+    casts: [undefined, isIntegral(call.types[1]) ? undefined : BIGINT],
     kernel: (array, position) => {
       const element = pick(array, Number(position));
       if (element !== undefined) return element;
@@ -79,7 +80,7 @@ function bindLookup(call: CallSite, keyType: SqlType): ScalarBinding<(map: SqlMa
 }
 
 /** The type in which a map's keys meet the key that is sought. Text keys take any untyped key as text. */
-function soughtKeyType(call: CallSite, widening: 'wide' | 'tight'): SqlType {
+function soughtKeyType(call: CallSite, widening: Widening): SqlType {
   const [{ key }, sought] = [mapTypeAt(call, 0), call.types[1]];
   if (key.kind === 'string' && isUntyped(sought)) return key;
   return meetingType(call, key, sought, widening);
@@ -91,42 +92,6 @@ function subscriptKeyType(call: CallSite): SqlType {
   if (key.kind === 'void' || isUntyped(key) || isUntyped(sought)) return soughtKeyType(call, 'wide');
   if (!castsImplicitly(sought, key)) throw mismatch(call, `a key of type ${typeLabel(key)}`);
   return key;
-}
-
-/** `base['name']` for a struct, or for an array of structs or VARIANTs. */
-function fieldReader(
-  base: SqlType,
-  name: string,
-): { type: SqlType; read: (value: Present) => Value } | undefined {
-  if (base.kind === 'variant')
-    return { type: VARIANT, read: (value) => variantField(value as Variant, name) };
-  if (base.kind === 'array') {
-    const inner = fieldReader(base.element, name);
-    if (!inner) return undefined;
-    const read = (array: Present): List =>
-      (array as List).map((item) => (item === null ? null : inner.read(item)));
-    return { type: arrayType(inner.type), read };
-  }
-  if (base.kind !== 'struct') return undefined;
-  const [field, other] = matchName(base.fields, name);
-  if (other)
-    throw queryError('AMBIGUOUS_REFERENCE_TO_FIELDS', `The struct has several fields ${quoted(name)}.`);
-  if (!field) {
-    const names = base.fields.map((candidate) => candidate.name);
-    throw queryError('FIELD_NOT_FOUND', `The struct has no field ${quoted(name)}.`, {
-      hint: didYouMean(name, names),
-    });
-  }
-  const position = base.fields.indexOf(field);
-  return { type: field.type, read: (struct) => (struct as List)[position] };
-}
-
-function bindField(call: CallSite): ScalarBinding<(base: Present) => Value> {
-  const name = call.constant(1);
-  const field = typeof name === 'string' && fieldReader(call.types[0], name);
-  if (field) return { returns: field.type, passed: 1, kernel: field.read };
-  if (call.types[0].kind === 'array') throw mismatch(call, 'an integer index into an array');
-  throw queryError('INVALID_EXTRACT_FIELD_TYPE', "A struct's field is chosen by its name, as constant text.");
 }
 
 /** Reads a VARIANT by a key or position. Either may be spelled as the other. */
@@ -146,6 +111,30 @@ function bindVariant(call: CallSite, pick: Picker): ScalarBinding<(base: Variant
   return { returns: VARIANT, casts: [undefined, VARIANT], kernel: (base, key) => read(base, key as Variant) };
 }
 
+function bindIndex(call: CallSite): ScalarBinding<(base: never, key: Present) => Value> {
+  const [base, key] = call.types;
+  switch (base.kind) {
+    case 'array': {
+      const isPosition = isIntegral(key) || isUntyped(key) || key.kind === 'void';
+      return isPosition ? bindElement(call, fromZero, invalidIndex) : bindField(call);
+    }
+    case 'map':
+      return bindLookup(call, subscriptKeyType(call));
+    case 'struct':
+      return bindField(call);
+    case 'variant':
+      return bindVariant(call, fromZero);
+    default:
+      throw queryError(
+        'INVALID_EXTRACT_BASE_FIELD_TYPE',
+        `[…] needs an array, a map or a struct, but got ${typeLabel(base)}.`,
+        {
+          hint: 'Read JSON text with parse_json first, or take part of a text with substring.',
+        },
+      );
+  }
+}
+
 const index = scalar({
   name: 'index',
   parameters: ['collection', 'key'],
@@ -154,19 +143,7 @@ const index = scalar({
     ['array(10, 20)[1]', '20'],
     ["map('a', 1)['b']", 'null'],
   ],
-  signatures: [
-    generic([ANY_ARRAY, ANY], "the element's type", (call) => {
-      const key = call.types[1];
-      if (!isIntegral(key) && !isUntyped(key) && key.kind !== 'void') return bindField(call);
-      return {
-        ...bindElement(call, fromZero, invalidIndex),
-        casts: [undefined, isIntegral(key) ? key : BIGINT],
-      };
-    }),
-    generic([ANY_MAP, ANY], "the value's type", (call) => bindLookup(call, subscriptKeyType(call))),
-    generic([ANY_STRUCT, ANY], "the field's type", bindField),
-    generic([exactly(VARIANT), ANY], VARIANT, (call) => bindVariant(call, fromZero)),
-  ],
+  signatures: [generic([ANY as TypeClass<never>, ANY], "the part's type", bindIndex)],
 });
 
 function elementAt(onOutside?: (array: List, position: Int64) => null): typeof index.signatures {

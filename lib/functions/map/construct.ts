@@ -4,7 +4,7 @@ import { type MapType, mapType, STRING, structType, VARIANT } from '../../types/
 import { plainTextFor } from '../../values/json/write.js';
 import type { List, SqlMap, Variant } from '../../values/value.js';
 import { arrayIn, matchKey, objectIn } from '../../values/variant.js';
-import { elementTypeAt, requireCommonType, STRICT_STRING } from '../array/typing.js';
+import { elementTypeAt, meetingType, requireCommonType, STRICT_STRING } from '../array/typing.js';
 import { type CallSite, generic, mismatch, prepared, rememberLast, scalar } from '../definition.js';
 import { ANY, ANY_ARRAY, ANY_MAP, nullable, optional, rest } from '../parameters.js';
 import { splitByRegex } from '../pattern/split.js';
@@ -107,8 +107,15 @@ export const constructors = [
     examples: [["map_concat(map('a', 1), map('b', 2))", '{"a":1,"b":2}']],
     signatures: [
       generic([rest(ANY_MAP)], 'MAP', (call) => {
-        const types = call.types.length > 0 ? call.types : [TEXT_MAP];
-        const returns = requireCommonType(call, types, 'maps of one type') as MapType;
+        const types = (call.types.length > 0 ? call.types : [TEXT_MAP]) as readonly MapType[];
+        const returns = mapType(
+          types.map(({ key }) => key).reduce((left, right) => meetingType(call, left, right, 'wide')),
+          requireCommonType(
+            call,
+            types.map(({ value }) => value),
+            'maps with values of one type',
+          ),
+        );
         const build = mapBuilder(call, returns.key);
         return {
           returns,
