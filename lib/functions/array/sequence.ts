@@ -5,9 +5,9 @@ import { isDatetime, isIntegral, isInterval, isUntyped } from '../../types/trait
 import { arrayType, BIGINT, DAY_TIME, type SqlType, VOID } from '../../types/types.js';
 import { printerFor } from '../../values/cast/index.js';
 import { exactDifference, exactProduct, exactSum } from '../../values/int64.js';
-import { DAY, onDate, unitsIn } from '../../values/time/micros.js';
+import { DAY, leftOver, onDate, unitsIn } from '../../values/time/micros.js';
 import { plusDayTime, plusMonths } from '../../values/time/shift.js';
-import { UTC, zoneFor } from '../../values/time/zone.js';
+import { UTC, type Zone, zoneFor } from '../../values/time/zone.js';
 import type { Int64, List, Value } from '../../values/value.js';
 import { type CallSite, generic, mismatch, type ScalarBinding, scalar } from '../definition.js';
 import { optional, typeClass } from '../parameters.js';
@@ -39,11 +39,22 @@ function integers(start: Int64, stop: Int64, step: Int64 = start <= stop ? 1 : -
   return Array.from({ length }, (_, index) => exactSum(start, exactProduct(step, index)));
 }
 
+function afterMonths(start: Int64, step: Int64, count: number, zone: Zone): Int64 {
+  return plusMonths(start, exactProduct(step, count), zone);
+}
+
+/** A step's whole days go by the wall clock and its hours by elapsed time, even once they add up to days. */
+function afterDayTimes(start: Int64, step: Int64, count: number, zone: Zone): Int64 {
+  const elapsed = leftOver(step, DAY);
+  const days = exactProduct(exactDifference(step, elapsed), count);
+  return exactSum(plusDayTime(start, days, zone), exactProduct(elapsed, count));
+}
+
 /** Each value is reckoned from the start, so that monthly steps from the 31st come back to it. */
 function datetimes({ settings }: CallSite, type: SqlType, stepType: SqlType): Sequence {
   const [byMonths, ofDates] = [stepType.kind === 'yearMonth', type.kind === 'date'];
   const zone = ofDates ? UTC : zoneFor(type, settings.timeZone);
-  const [shift, show] = [byMonths ? plusMonths : plusDayTime, printerFor(stepType, settings)];
+  const [advance, show] = [byMonths ? afterMonths : afterDayTimes, printerFor(stepType, settings)];
   const toInstant = (value: Int64): Int64 => (ofDates ? onDate(value as number) : value);
 
   return (first, last, step = first <= last ? DAY : -DAY) => {
@@ -58,7 +69,7 @@ function datetimes({ settings }: CallSite, type: SqlType, stepType: SqlType): Se
     while (step > 0 ? instant <= stop : instant >= stop) {
       values.push(ofDates ? unitsIn(instant, DAY) : instant);
       if (instant === stop) break;
-      instant = shift(start, exactProduct(step, values.length), zone);
+      instant = advance(start, step, values.length, zone);
     }
     return values;
   };

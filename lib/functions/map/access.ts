@@ -16,7 +16,6 @@ import {
 import { elementTypeAt, mapTypeAt, meetingType, STRICT_INT, type Widening } from '../array/typing.js';
 import { type CallSite, generic, mismatch, type ScalarBinding, scalar } from '../definition.js';
 import { ANY, ANY_ARRAY, ANY_MAP, exactly, type TypeClass } from '../parameters.js';
-import { bindField } from './field.js';
 import { lookupFor } from './keys.js';
 
 /** Reads an array at a position. Undefined means that the position is outside it. */
@@ -111,17 +110,21 @@ function bindVariant(call: CallSite, pick: Picker): ScalarBinding<(base: Variant
   return { returns: VARIANT, casts: [undefined, VARIANT], kernel: (base, key) => read(base, key as Variant) };
 }
 
+/** A field chosen by a literal name never comes here: the analyzer reads `s['id']` as `s.id`. */
 function bindIndex(call: CallSite): ScalarBinding<(base: never, key: Present) => Value> {
   const [base, key] = call.types;
   switch (base.kind) {
-    case 'array': {
-      const isPosition = isIntegral(key) || isUntyped(key) || key.kind === 'void';
-      return isPosition ? bindElement(call, fromZero, invalidIndex) : bindField(call);
-    }
+    case 'array':
+      if (isIntegral(key) || isUntyped(key) || key.kind === 'void')
+        return bindElement(call, fromZero, invalidIndex);
+      throw mismatch(call, 'an integer index into an array');
     case 'map':
       return bindLookup(call, subscriptKeyType(call));
     case 'struct':
-      return bindField(call);
+      throw queryError(
+        'INVALID_EXTRACT_FIELD_TYPE',
+        "A struct's field is chosen by its name, as in s['id'].",
+      );
     case 'variant':
       return bindVariant(call, fromZero);
     default:
