@@ -20,8 +20,8 @@ export function escapeControls(text: string): string {
 }
 
 /** The start of a user's text, safe to put in a message. */
-export function excerpt(text: string): string {
-  return escapeControls(text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text);
+export function excerpt(text: string, length = EXCERPT_LENGTH): string {
+  return escapeControls(text.length > length ? `${text.slice(0, length)}…` : text);
 }
 
 /** An excerpt in quotes. */

@@ -1,6 +1,6 @@
 import { rowError } from './error.js';
 
-/** Levels of nesting in a query's expressions and subqueries. AND and OR chains count as one. */
+/** Levels of nesting in a query's expressions and subqueries. An AND or OR chain of n terms is log n levels. */
 export const MAX_QUERY_DEPTH = 400;
 
 /** Levels of arrays and objects in a record. */

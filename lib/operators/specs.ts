@@ -1,10 +1,10 @@
 import type { Aggregator, WindowKernel } from '../tree/kernels.js';
+import type { FrameOffset } from '../tree/plan.js';
 import type { Frame, SortDirection } from '../tree/query.js';
 import type { SqlType } from '../types/types.js';
-import type { Int64, Present } from '../values/value.js';
+import type { Int64 } from '../values/value.js';
 
-// The stateful operators evaluate no expression. A projection below them has computed whatever can
-// fail, so a bad record is rejected before it touches any state.
+// What the stateful operators are told: their plan nodes, with positions in place of columns.
 
 /** A position in the input row. */
 export interface Slot {
@@ -46,8 +46,7 @@ export interface WatermarkSpec {
   readonly delay: Int64;
 }
 
-/** For ROWS, a count. For RANGE, what moves the current row's sort key to the frame's edge. */
-export type FrameOffset = number | ((key: Present) => Present);
+export type { FrameOffset };
 
 export type WindowCall = { readonly frame: Frame<FrameOffset> } & (
   | { readonly kind: 'aggregate'; readonly call: AggregateCall }

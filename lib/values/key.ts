@@ -1,7 +1,7 @@
-import { isNumeric } from '../types/traits.js';
+import { isNumeric, typeKey } from '../types/traits.js';
 import { type SqlType, VARIANT } from '../types/types.js';
 import { sortedEntries, variantAsDouble } from './order.js';
-import type { List, SqlMap, Value, Variant, VariantObject } from './value.js';
+import type { Boxed, List, SqlMap, Value, Variant, VariantObject } from './value.js';
 import { ownType, ownValue, textIn } from './variant.js';
 
 /** What a `Map` or `Set` compares by content. */
@@ -74,4 +74,15 @@ function decimalKey(variant: Variant, unscaled: bigint, scale: number): Key {
   return digits.length <= 15
     ? variantAsDouble(variant)
     : `${TAG}${digits}e${String(unscaled).length - scale}`;
+}
+
+/** Text that is equal only for values of one type that nothing can tell apart, not even their spelling. */
+export function exactKey(value: Value): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
+  if (value instanceof Uint8Array) return `x${value}`;
+  if (Array.isArray(value)) return `[${value.map(exactKey)}]`;
+  if (value instanceof Map) return `{${[...value].map(exactKey)}}`;
+  const box = value as Boxed;
+  return `(${typeKey(box.type)} ${box.spelling ?? exactKey(box.value)})`;
 }

@@ -28,8 +28,8 @@ export interface Boxed {
   readonly value: Value;
   /** Its JSON text, where writing `value` would give other text: `58.90`, `"\u00e9"`. */
   readonly spelling?: string;
-  /** The JavaScript object that it was read from. */
-  readonly host?: object;
+  /** The JavaScript value that it was read from. */
+  readonly host?: unknown;
 }
 
 interface Representations {

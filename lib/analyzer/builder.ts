@@ -1,0 +1,152 @@
+import { queryError } from '../errors/error.js';
+import { constantValue } from '../evaluate/index.js';
+import { bindDynamically } from '../functions/binding/dispatch.js';
+import { type ArgumentType, type Candidate, candidatesFor, choose } from '../functions/binding/overloads.js';
+import type { CallSite, ScalarDefinition } from '../functions/definition.js';
+import { BUILT_INS } from '../functions/registry.js';
+import { builtInCall, type Call, type Column, type Expr, type Lambda, literal } from '../tree/expression.js';
+import type { Kernel } from '../tree/kernels.js';
+import { isText, isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
+import { BOOLEAN, type SqlType, STRING } from '../types/types.js';
+import { castKernel, tryCastKernel } from '../values/cast/index.js';
+import type { Settings } from '../values/value.js';
+
+/** A lambda whose body can be resolved only once its function has typed its parameters. */
+export interface PendingLambda {
+  readonly kind: 'pending lambda';
+  readonly arity: number;
+  resolve(parameters: readonly SqlType[]): Lambda;
+}
+
+export type Argument = Expr | PendingLambda;
+
+/** What a call has beyond its arguments' values. */
+export type CallExtras = Partial<Pick<CallSite, 'label' | 'ignoreNulls' | 'withinGroup'>>;
+
+export interface BoundCall<Bound> {
+  readonly binding: Bound;
+  /** With all their casts. */
+  readonly args: readonly Expr[];
+  readonly strict: readonly boolean[];
+}
+
+/** Makes well-typed expressions: it picks each call's signature and inserts the casts that it implies. */
+export class Builder {
+  private columnCount = 0;
+  private readonly casts = new Map<string, Kernel | undefined>();
+
+  constructor(readonly settings: Settings) {}
+
+  column(name: string, type: SqlType): Column {
+    return { kind: 'column', id: this.columnCount++, name, type, children: [] };
+  }
+
+  cast(expr: Expr, type: SqlType, name: 'cast' | 'try_cast' = 'cast'): Expr {
+    if (sameType(expr.type, type)) return expr;
+    if (expr.kind === 'lambda') return { ...expr, type, children: [this.cast(expr.children[0], type)] };
+    const key = `${name} ${typeKey(expr.type)} ${typeKey(type)}`;
+    if (!this.casts.has(key)) {
+      const make = name === 'cast' ? castKernel : tryCastKernel;
+      this.casts.set(key, make(expr.type, type, this.settings) as Kernel | undefined);
+    }
+    const kernel = this.casts.get(key);
+    if (!kernel)
+      throw queryError('DATATYPE_MISMATCH', `${typeLabel(expr.type)} cannot be cast to ${typeLabel(type)}.`);
+    return builtInCall(name, type, [expr], kernel);
+  }
+
+  /** The expression as a BOOLEAN, for `place`: WHERE, AND, WHEN and their like. */
+  condition(expr: Expr, place: string): Expr {
+    const { type } = expr;
+    if (type.kind === 'boolean' || type.kind === 'void' || isText(type) || isUntyped(type))
+      return this.cast(expr, BOOLEAN);
+    throw queryError('DATATYPE_MISMATCH', `${place} needs a BOOLEAN, but got ${typeLabel(type)}.`);
+  }
+
+  /** A call of a built-in scalar function, whatever functions the user has defined. */
+  call(name: string, args: readonly Expr[]): Call {
+    return this.scalarCall(BUILT_INS.get(name) as ScalarDefinition, name, args);
+  }
+
+  scalarCall(
+    definition: ScalarDefinition,
+    name: string,
+    given: readonly Argument[],
+    extras: CallExtras = {},
+  ): Call {
+    const candidates = candidatesFor(name, definition.signatures, given.length);
+    const dynamic =
+      given.every((arg) => arg.kind !== 'pending lambda') &&
+      bindDynamically(
+        candidates,
+        (types) => this.site(name, given, types, extras, []),
+        given.map(({ type }) => type),
+      );
+    const { binding, args, strict } = dynamic
+      ? { ...dynamic, args: given }
+      : this.bind(name, candidates, given, extras);
+    const children = args.slice(0, binding.passed);
+    return {
+      kind: 'call',
+      name: definition.name,
+      type: binding.returns,
+      children,
+      start: 'kernel' in binding ? () => binding.kernel : binding.start,
+      strict,
+      prepared: args.slice(children.length).map((arg) => {
+        // Of an argument that varies, a kernel can have taken in only the type.
+        const value = constantValue(arg);
+        return value === undefined ? literal(STRING, typeName(arg.type)) : literal(arg.type, value);
+      }),
+      volatile: definition.volatile ?? false,
+    };
+  }
+
+  bind<Bound extends { readonly casts?: readonly (SqlType | undefined)[] }>(
+    name: string,
+    candidates: readonly Candidate<Bound>[],
+    given: readonly Argument[],
+    extras: CallExtras = {},
+  ): BoundCall<Bound> {
+    const givenTypes = given.map(
+      (arg): ArgumentType => (arg.kind === 'pending lambda' ? 'lambda' : arg.type),
+    );
+    const { signature, positions, types } = choose(name, candidates, givenTypes);
+    const lambdas: Lambda[] = [];
+    const binding = signature.bind(this.site(name, given, types, extras, lambdas));
+    const args = given.map((arg, index) => {
+      const implied = arg.kind === 'pending lambda' ? lambdas[index] : this.cast(arg, types[index]);
+      return this.cast(implied, binding.casts?.[index] ?? implied.type);
+    });
+    return { binding, args, strict: positions.map(({ strict }) => strict) };
+  }
+
+  private site(
+    name: string,
+    args: readonly Argument[],
+    types: readonly SqlType[],
+    extras: CallExtras,
+    lambdas: Lambda[],
+  ): CallSite {
+    return {
+      name,
+      types,
+      settings: this.settings,
+      ignoreNulls: extras.ignoreNulls ?? false,
+      withinGroup: extras.withinGroup ?? [],
+      label: extras.label ?? (() => undefined),
+      isLiteral: (index) => args[index]?.kind === 'literal',
+      constant: (index) => {
+        const arg = args[index];
+        return !arg || arg.kind === 'pending lambda'
+          ? undefined
+          : constantValue(this.cast(arg, types[index]));
+      },
+      lambdaArity: (index) => (args[index] as PendingLambda).arity,
+      lambda: (index, parameters) => {
+        lambdas[index] = (args[index] as PendingLambda).resolve(parameters);
+        return lambdas[index].type;
+      },
+    };
+  }
+}

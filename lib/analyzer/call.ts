@@ -1,0 +1,126 @@
+import { didYouMean, excerpt } from '../errors/display.js';
+import { queryError } from '../errors/error.js';
+import { wrongArgumentCount } from '../functions/binding/overloads.js';
+import type { Definition, ScalarDefinition } from '../functions/definition.js';
+import { BUILT_INS } from '../functions/registry.js';
+import { type Expr, variable } from '../tree/expression.js';
+import type { CallSyntax, LambdaSyntax, Syntax } from '../tree/syntax.js';
+import { foldName } from '../types/traits.js';
+import { deferAggregate } from './aggregation.js';
+import type { PendingLambda } from './builder.js';
+import type { Context, Entry } from './context.js';
+import { type Environment, resolve } from './expression.js';
+import { recordOf } from './record.js';
+import { expandStar } from './star.js';
+import { deferWindow } from './windowing.js';
+
+export function definitionOf({ name }: CallSyntax, { catalog }: Context): Definition {
+  const definition = catalog.functions.get(name) ?? BUILT_INS.get(name);
+  if (definition) return definition;
+  const hint = didYouMean(
+    name,
+    [...catalog.functions.keys(), ...BUILT_INS.keys()].filter((known) => /^\w+$/.test(known)),
+  );
+  throw queryError('UNRESOLVED_ROUTINE', `There is no function ${excerpt(name)}.`, {
+    hint: hint ?? 'sqlx --functions lists them all.',
+  });
+}
+
+export function resolveCall(call: CallSyntax, env: Environment): Expr {
+  const definition = definitionOf(call, env.context);
+  checkClauses(call, definition);
+  switch (definition.kind) {
+    case 'aggregate':
+    case 'window':
+      if (call.over) return deferWindow(call, call.over, definition, env);
+      if (definition.kind === 'aggregate') return deferAggregate(call, definition, env);
+      throw queryError('WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE', `${call.name} needs OVER (…).`);
+    case 'generator':
+      if (call.name === 'window' && env.timeWindow) return env.timeWindow;
+      throw queryError(
+        'UNSUPPORTED_GENERATOR',
+        `${call.name} makes rows, so it cannot be inside an expression.`,
+        {
+          hint: 'Make it a whole item of the select list, or use LATERAL VIEW.',
+        },
+      );
+    case 'macro': {
+      const [least, most] = definition.arity;
+      const count = call.children.length;
+      if (count < least || count > most) throw wrongArgumentCount(call.name, [definition.arity], count);
+      return resolve(definition.expand(call.children, call.span), env);
+    }
+    case 'scalar':
+      return resolveScalar(call, definition, env);
+  }
+}
+
+function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Environment): Expr {
+  const { builder } = env.context;
+  const named = call.children.flatMap((child): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
+    if (child.kind === 'star') return expandStar(child, env);
+    if (child.kind === 'lambda') return [{ name: '', value: pending(child, env) }];
+    return [{ name: labelOf(child), value: resolve(child, env), replaces: true }];
+  });
+  const entries = named.filter((part): part is Entry<Expr> => part.value.kind !== 'pending lambda');
+  // Which fields `*` has is known only row by row, so that struct is a VARIANT object.
+  if (call.name === 'struct' && entries.some(({ open }) => open)) return recordOf(builder, entries);
+  const args = named.map(({ value }) => value);
+  return builder.scalarCall(definition, call.name, args, {
+    label: (index) => named[index].name || undefined,
+  });
+}
+
+/** The arguments of a function that takes no lambda. */
+export function resolveArguments({ children }: CallSyntax, env: Environment): Expr[] {
+  return children.flatMap((child) =>
+    child.kind === 'star' ? expandStar(child, env).map(({ value }) => value) : resolve(child, env),
+  );
+}
+
+function labelOf(syntax: Syntax): string {
+  if (syntax.kind === 'name') return syntax.parts[syntax.parts.length - 1];
+  return syntax.kind === 'alias' || syntax.kind === 'field' ? syntax.name : '';
+}
+
+function pending(lambda: LambdaSyntax, env: Environment): PendingLambda {
+  const names = lambda.parameters.map(foldName);
+  const fault = (reason: string): Error =>
+    queryError('INVALID_LAMBDA_FUNCTION_CALL', reason, { span: lambda.span });
+  if (new Set(names).size < names.length) throw fault('The parameters of a lambda need different names.');
+  return {
+    kind: 'pending lambda',
+    arity: names.length,
+    resolve(types) {
+      if (types.length !== names.length)
+        throw fault(`This lambda has ${names.length} parameters, but is given ${types.length}.`);
+      const variables = new Map(env.variables);
+      for (const [index, name] of names.entries()) variables.set(name, variable(name, types[index]));
+      const body = resolve(lambda.children[0], { ...env, variables });
+      return { kind: 'lambda', parameters: names, type: body.type, children: [body] };
+    },
+  };
+}
+
+const TAKE_WITHIN_GROUP = ['percentile_cont', 'percentile_disc', 'mode', 'listagg', 'string_agg'];
+const TAKE_IGNORE_NULLS = [
+  'first',
+  'first_value',
+  'last',
+  'last_value',
+  'any_value',
+  'lag',
+  'lead',
+  'nth_value',
+];
+
+function checkClauses(call: CallSyntax, { kind }: Definition): void {
+  const refused = [
+    call.distinct && kind !== 'aggregate' && 'DISTINCT',
+    call.filter && kind !== 'aggregate' && 'FILTER',
+    call.over && kind !== 'aggregate' && kind !== 'window' && 'OVER',
+    call.withinGroup && !TAKE_WITHIN_GROUP.includes(call.name) && 'WITHIN GROUP',
+    call.ignoreNulls && !TAKE_IGNORE_NULLS.includes(call.name) && 'IGNORE NULLS',
+  ].find(Boolean);
+  if (refused) throw queryError('INVALID_SQL_SYNTAX', `${call.name} does not take ${refused}.`);
+}

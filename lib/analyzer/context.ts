@@ -1,0 +1,92 @@
+import { withDetails } from '../errors/error.js';
+import type { Span } from '../errors/span.js';
+import type { Definition } from '../functions/definition.js';
+import type { Column, Expr, Literal } from '../tree/expression.js';
+import type { Plan } from '../tree/plan.js';
+import type { Query } from '../tree/query.js';
+import type { Field, Schema } from '../types/types.js';
+import type { Int64 } from '../values/value.js';
+import type { Builder } from './builder.js';
+import type { Scope } from './scope.js';
+
+export interface Table extends Schema {
+  /** For an open table that is already in memory: the names that its records have. */
+  readonly known?: (() => readonly string[]) | undefined;
+}
+
+/** All that a query's names can refer to. */
+export interface Catalog {
+  readonly input: Schema;
+  /** Columns that describe an input record and are no part of `*`, such as a Kafka offset. */
+  readonly facts: readonly Field[];
+  readonly tables: ReadonlyMap<string, Table>;
+  readonly params: ReadonlyMap<string, Literal>;
+  /** The user's own, by lower-case name. They hide built-in ones. */
+  readonly functions: ReadonlyMap<string, Definition>;
+  /** The watermark's delay, in microseconds. */
+  readonly watermark: Int64 | undefined;
+}
+
+/** A path of an open table, whose presence in the data shows whether the query has a mistake. */
+export interface Watch {
+  readonly table: string | undefined;
+  readonly path: readonly string[];
+  /**
+   * `read`: the query reads it, so it should appear. `quoted`: the query has it as a double-quoted
+   * string, and `shadowed`: the query took the name from a lookup, so it should not.
+   */
+  readonly why: 'read' | 'quoted' | 'shadowed';
+}
+
+/** One thing that a name or `*` can find: a column, or an open record that answers to any name. */
+export interface Entry<Value extends Expr = Column> {
+  readonly name: string;
+  readonly value: Value;
+  readonly qualifier?: string | undefined;
+  /** Present for an open record, whose `name` means nothing. */
+  readonly open?: OpenRecord | undefined;
+  /** No part of a bare `*`. A `fact` is no part of any, and a `duplicate` needs its qualifier. */
+  readonly hidden?: 'fact' | 'duplicate' | undefined;
+  /** Whether it was named in a select list, and so takes the place of an open record's field of that name. */
+  readonly replaces?: boolean | undefined;
+  /** For a path with no alias: the whole path, which names it where its last part would clash. */
+  readonly longName?: string | undefined;
+}
+
+export interface OpenRecord {
+  /** Where its fields are in a table's records, if that is known. */
+  readonly origin?: Pick<Watch, 'table' | 'path'> | undefined;
+  readonly known?: Table['known'];
+}
+
+export interface Relation {
+  readonly plan: Plan;
+  readonly entries: readonly Entry[];
+}
+
+/** What all parts of one analysis share. */
+export interface Context {
+  readonly sql: string;
+  readonly catalog: Catalog;
+  readonly builder: Builder;
+  readonly watches: Watch[];
+  /** The names in FROM that were taken to mean the input, folded. */
+  readonly inputNames: Set<string>;
+  /** Double-quoted strings that spell the name of a column. */
+  readonly quotedColumns: Set<string>;
+  /** The common table expressions in scope, by folded name. Each use is analyzed afresh. */
+  readonly commonTables: ReadonlyMap<string, () => Relation>;
+  /** Whether this is a subquery, a common table or a side of UNION. */
+  readonly nested: boolean;
+  /** Analyzes a nested query. Clauses get it here because they and queries contain each other. */
+  readonly analyzeQuery: (query: Query, context: Context, outer: Scope | undefined) => Relation;
+}
+
+/** Runs one step of the analysis, and points any error from it at `span`. */
+export function at<Result>(span: Span, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw withDetails(error, { span });
+  }
+}

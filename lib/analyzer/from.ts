@@ -1,0 +1,161 @@
+import { excerpt } from '../errors/display.js';
+import { queryError } from '../errors/error.js';
+import { type Expr, TRUE } from '../tree/expression.js';
+import { extend, filter, type Plan, type Read } from '../tree/plan.js';
+import type { From, Join, LateralView, TableAlias, TableName, Values } from '../tree/query.js';
+import { foldName } from '../types/traits.js';
+import { BOOLEAN, VARIANT } from '../types/types.js';
+import { unify } from './conditions.js';
+import { at, type Context, type Entry, type Relation, type Table } from './context.js';
+import { resolve, resolveCondition } from './expression.js';
+import { resolveGenerator } from './generator.js';
+import { Scope } from './scope.js';
+import { forbid, Stage } from './stage.js';
+import { planSubqueries } from './subquery.js';
+import { joinUsing } from './using.js';
+
+export const ONE_ROW: Plan = { kind: 'rows', columns: [], rows: [[]], children: [] };
+
+export function analyzeFrom(from: From, context: Context, outer: Scope | undefined): Relation {
+  return at(from.span, () => {
+    switch (from.kind) {
+      case 'table':
+        return aliased(analyzeTable(from, context), from.alias ?? { name: from.name, columns: [] });
+      case 'nested':
+        return aliased(context.analyzeQuery(from.query, context, outer), from.alias);
+      case 'values':
+        return analyzeValues(from, context, outer);
+      case 'function': {
+        const view = { outer: false, call: from.call, alias: from.alias ?? { name: '', columns: [] } };
+        return withLateralView({ plan: ONE_ROW, entries: [] }, view, context, outer);
+      }
+      case 'join':
+        return analyzeJoin(from, context, outer);
+    }
+  });
+}
+
+/** A name that is no common table and no lookup table names the input. */
+function analyzeTable({ name }: TableName, context: Context): Relation {
+  const common = context.commonTables.get(foldName(name));
+  if (common) return common();
+  const lookup = [...context.catalog.tables.keys()].find((table) => foldName(table) === foldName(name));
+  if (lookup === undefined) context.inputNames.add(foldName(name));
+  return scan(lookup, context);
+}
+
+export function scan(table: string | undefined, { builder, catalog }: Context): Relation {
+  const schema = table === undefined ? catalog.input : (catalog.tables.get(table) as Table);
+  const reads: Read[] = [];
+  const entries: Entry[] = [];
+  if (schema.open) {
+    const column = builder.column('*', VARIANT);
+    reads.push({ column, path: [] });
+    entries.push({
+      name: '*',
+      value: column,
+      open: { origin: { table, path: [] }, known: (schema as Table).known },
+    });
+  }
+  for (const { name, type } of schema.fields) {
+    const column = builder.column(name, type);
+    reads.push({ column, path: [name] });
+    entries.push({ name, value: column, replaces: schema.open });
+  }
+  for (const { name, type } of table === undefined ? catalog.facts : []) {
+    const column = builder.column(name, type);
+    reads.push({ column, fact: name });
+    entries.push({ name, value: column, hidden: 'fact' });
+  }
+  return { plan: { kind: 'scan', table, reads, children: [] }, entries };
+}
+
+export function aliased({ plan, entries }: Relation, alias: TableAlias | undefined): Relation {
+  const names = alias?.columns ?? [];
+  const visible = entries.filter(({ hidden }) => !hidden);
+  if (names.length > 0 && (names.length !== visible.length || visible.some(({ open }) => open))) {
+    const has = visible.some(({ open }) => open) ? 'no fixed columns' : `${visible.length} columns`;
+    throw queryError(
+      'ASSIGNMENT_ARITY_MISMATCH',
+      `${excerpt(alias?.name ?? '')} has ${has}, but ${names.length} are named.`,
+    );
+  }
+  const renamed = entries.map((entry) => ({
+    ...entry,
+    name: names[visible.indexOf(entry)] ?? entry.name,
+    qualifier: alias?.name,
+  }));
+  return { plan, entries: renamed };
+}
+
+export function analyzeValues({ rows, alias }: Values, context: Context, outer: Scope | undefined): Relation {
+  const { builder } = context;
+  const env = { context, scope: new Scope([], outer) };
+  const cells = rows.map((row) => row.map((cell) => resolve(cell, env)));
+  forbid(cells.flat(), ['aggregate', 'window', 'subquery'], 'VALUES', 'INVALID_INLINE_TABLE');
+  if (cells.some((row) => row.length !== cells[0].length))
+    throw queryError('INVALID_INLINE_TABLE', 'The rows of VALUES differ in length.');
+
+  const byColumn = cells[0].map((_, index) =>
+    unify(
+      builder,
+      cells.map((row) => row[index]),
+      'The values of a column',
+      'INVALID_INLINE_TABLE',
+    ),
+  );
+  const columns = byColumn.map(([{ type }], index) => builder.column(`col${index + 1}`, type));
+  const plan: Plan = {
+    kind: 'rows',
+    columns,
+    rows: cells.map((_, row) => byColumn.map((column) => column[row])),
+    children: [],
+  };
+  return aliased({ plan, entries: columns.map((value) => ({ name: value.name, value })) }, alias);
+}
+
+export function withLateralView(
+  source: Relation,
+  view: LateralView,
+  context: Context,
+  outer: Scope | undefined,
+): Relation {
+  const generator = resolveGenerator(view.call, view.alias.columns, view.outer, {
+    context,
+    scope: new Scope(source.entries, outer),
+  });
+  forbid(generator.args, ['aggregate'], view.call.name, 'UNSUPPORTED_GENERATOR');
+  const stage = new Stage(source.plan, context.builder, []);
+  const args = generator.args.map(planSubqueries(stage, generator.args));
+  const qualifier = view.alias.name || undefined;
+  const added = generator.columns.map((value) => ({ name: value.name, value, qualifier, replaces: true }));
+  return { plan: generator.plan(stage.plan, args), entries: [...source.entries, ...added] };
+}
+
+function analyzeJoin(join: Join, context: Context, outer: Scope | undefined): Relation {
+  const { builder } = context;
+  const [left, right] = [join.left, join.right].map((side) => analyzeFrom(side, context, outer));
+  const both = [...left.entries, ...right.entries];
+  const using = join.using && joinUsing(left, right, join.using, context);
+  const condition: Expr =
+    using?.condition ??
+    (join.on ? resolveCondition(join.on, { context, scope: new Scope(both, outer) }, 'ON') : TRUE);
+  forbid([condition], ['aggregate', 'window', 'subquery'], 'ON', 'UNSUPPORTED_EXPR_FOR_OPERATOR');
+
+  const children = [left.plan, right.plan] as const;
+  if (join.type === 'inner' || join.type === 'left') {
+    const plan: Plan = { kind: 'join', type: join.type, condition, children };
+    return using ? { plan: extend(plan, using.items), entries: using.entries } : { plan, entries: both };
+  }
+  const matched = builder.column('matched', BOOLEAN);
+  const marked: Plan = {
+    kind: 'join',
+    type: 'mark',
+    marks: [{ column: matched, expr: condition }],
+    children,
+  };
+  return {
+    plan: filter(marked, join.type === 'semi' ? matched : builder.call('not', [matched])),
+    entries: left.entries,
+  };
+}

@@ -1,0 +1,81 @@
+import { queryError } from '../errors/error.js';
+import { type Expr, isConstant } from '../tree/expression.js';
+import { printSyntax } from '../tree/print-syntax.js';
+import type { Select } from '../tree/query.js';
+import type { CallSyntax, Syntax } from '../tree/syntax.js';
+import { allNodes, someNode } from '../tree/traverse.js';
+import { foldName } from '../types/traits.js';
+import type { EventTime } from './aggregation.js';
+import type { Relation } from './context.js';
+import { type Environment, resolve } from './expression.js';
+import { resolveGenerator } from './generator.js';
+import { aliasesOf, byOrdinal, type Output } from './select-list.js';
+import { deferredIn, forbid, Stage } from './stage.js';
+
+export function resolveGroupBy(
+  keys: NonNullable<Select['groupBy']>,
+  outputs: readonly Output[],
+  env: Environment,
+): Expr[] {
+  if (keys === 'all')
+    return outputs.map(({ value }) => value).filter((value) => !aggregates(value) && !isConstant(value));
+  const resolved = keys.map((key) => {
+    // A declared column wins over an alias, as in Spark. An open record has every name, so there the
+    // alias wins, unless that would make `lower(a) AS a … GROUP BY lower(a)` apply `lower` twice.
+    const aliases = aliasesOf(outputs, env, (output, column) => {
+      const whole = key.kind === 'name' && key.parts.length === 1;
+      return (
+        !column ||
+        (column.entry.open !== undefined && !aggregates(output.value) && (whole || !mentionsItself(output)))
+      );
+    });
+    return byOrdinal(key, outputs, 'GROUP') ?? resolve(key, { ...env, aliases });
+  });
+  forbid(resolved, ['aggregate', 'window'], 'GROUP BY', 'GROUP_BY_AGGREGATE');
+  return resolved;
+}
+
+function aggregates(expr: Expr): boolean {
+  return deferredIn([expr], 'aggregate').length + deferredIn([expr], 'window').length > 0;
+}
+
+function mentionsItself({ name, syntax }: Output): boolean {
+  return (
+    syntax !== undefined &&
+    someNode(syntax, (node) => node.kind === 'name' && foldName(node.parts[0]) === foldName(name))
+  );
+}
+
+interface TimeWindowed extends Relation {
+  readonly timeWindow: Expr;
+  readonly eventTime: EventTime | undefined;
+}
+
+/** If the query calls `window(…)`: its source with a row for each window, and the column `window`. */
+export function withTimeWindow(select: Select, source: Relation, env: Environment): TimeWindowed | undefined {
+  const clauses = [
+    ...select.items.map(({ expression }) => expression),
+    ...(select.groupBy === 'all' ? [] : (select.groupBy ?? [])),
+  ];
+  const isWindow = (node: Syntax): node is CallSyntax => node.kind === 'call' && node.name === 'window';
+  const [call, ...others] = clauses.flatMap(allNodes).filter(isWindow);
+  if (!call) return undefined;
+  const different = others.find((other) => printSyntax(other) !== printSyntax(call));
+  if (different)
+    throw queryError('MULTIPLE_TIME_WINDOWS', 'A SELECT can have only one time window.', {
+      span: different.span,
+    });
+
+  const { builder, catalog } = env.context;
+  const { args, columns, plan } = resolveGenerator(call, [], false, env);
+  forbid(args, ['aggregate', 'subquery'], 'window', 'UNSUPPORTED_GENERATOR');
+  const stage = new Stage(source.plan, builder, []);
+  const time = stage.withColumns((columnFor) => columnFor(args[0]));
+  const [window] = columns;
+  return {
+    plan: plan(stage.plan, [time, ...args.slice(1)]),
+    entries: [...source.entries, { name: 'window', value: window, hidden: 'fact' }],
+    timeWindow: window,
+    eventTime: catalog.watermark === undefined ? undefined : { window, time, delay: catalog.watermark },
+  };
+}

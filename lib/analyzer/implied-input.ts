@@ -1,0 +1,34 @@
+import type { Expr } from '../tree/expression.js';
+import { expressionsOf, outputOf, type Plan } from '../tree/plan.js';
+import { allNodes, someNode, transformUp } from '../tree/traverse.js';
+import type { Relation } from './context.js';
+import { ONE_ROW } from './from.js';
+
+/** A nested SELECT with no FROM means the input if it reads or counts it, and otherwise one row. */
+export function withoutUnusedInput(relation: Relation, input: Plan): Relation {
+  const inputIds = new Set(outputOf(input).map(({ id }) => id));
+  const readsInput = (expr: Expr): boolean =>
+    someNode(expr, (node) => node.kind === 'column' && inputIds.has(node.id));
+  const entries = relation.entries.filter(({ hidden }) => !hidden);
+  const computes = (node: Plan): readonly Expr[] =>
+    node.kind === 'project'
+      ? node.items.filter(({ column, expr }) => column !== expr).map(({ expr }) => expr)
+      : expressionsOf(node);
+  const used =
+    entries.some(({ value }) => readsInput(value)) ||
+    allNodes(relation.plan).some(
+      (node) => computes(node).some(readsInput) || (node.kind === 'aggregate' && leftmost(node) === input),
+    );
+  if (used) return relation;
+  const plan = transformUp(relation.plan, (node) => {
+    if (node === input) return ONE_ROW;
+    return node.kind === 'project'
+      ? { ...node, items: node.items.filter(({ column }) => !inputIds.has(column.id)) }
+      : node;
+  });
+  return { plan, entries };
+}
+
+function leftmost(plan: Plan): Plan {
+  return plan.children.length > 0 ? leftmost(plan.children[0] as Plan) : plan;
+}

@@ -1,0 +1,89 @@
+import { didYouMean, excerpt } from '../errors/display.js';
+import { queryError } from '../errors/error.js';
+import { quoteName } from '../tree/names.js';
+import { type Plan, project } from '../tree/plan.js';
+import type { Query } from '../tree/query.js';
+import { someNode } from '../tree/traverse.js';
+import { VARIANT } from '../types/types.js';
+import type { Builder } from './builder.js';
+import type { Catalog, Context, Relation, Watch } from './context.js';
+import { analyzeQuery } from './query.js';
+import { recordOf } from './record.js';
+
+export interface Analysis {
+  /** Its output is the result: the named columns, or one column that holds each row as an object. */
+  readonly plan: Plan;
+  readonly shape: 'columns' | 'records';
+  readonly watches: readonly Watch[];
+  readonly quotedColumns: readonly string[];
+}
+
+/** Binds a parsed query to its tables, and gives a typed plan. */
+export function analyze(query: Query, sql: string, catalog: Catalog, builder: Builder): Analysis {
+  const context: Context = {
+    sql,
+    catalog,
+    builder,
+    watches: [],
+    inputNames: new Set(),
+    quotedColumns: new Set(),
+    commonTables: new Map(),
+    nested: false,
+    analyzeQuery: (nested, around, outer) => analyzeQuery(nested, { ...around, nested: true }, outer),
+  };
+  const relation = analyzeQuery(query, context, undefined);
+  checkInputHasOneName(context);
+  if (
+    catalog.watermark !== undefined &&
+    !someNode(relation.plan, (node) => node.kind === 'aggregate' && node.watermark !== undefined)
+  ) {
+    throw queryError('INVALID_OPTION', 'A watermark closes time windows, but the query has none.', {
+      hint: "Add GROUP BY window(ts, '1 minute').",
+    });
+  }
+  return {
+    ...resultOf(relation, builder),
+    watches: context.watches,
+    quotedColumns: [...context.quotedColumns],
+  };
+}
+
+/** Any name in FROM means the input. Two such names are surely a lookup table that was not given. */
+function checkInputHasOneName({ inputNames, catalog }: Context): void {
+  const [first, second] = inputNames;
+  if (second === undefined) return;
+  const guess = [second, first].map((name) => didYouMean(name, catalog.tables.keys())).find(Boolean);
+  throw queryError(
+    'TABLE_OR_VIEW_NOT_FOUND',
+    `${excerpt(first)} and ${excerpt(second)} would both mean the input.`,
+    {
+      hint:
+        guess ?? `Give a lookup table with --table ${excerpt(second)}=FILE, or use one name for the input.`,
+    },
+  );
+}
+
+function resultOf({ plan, entries }: Relation, builder: Builder): Pick<Analysis, 'plan' | 'shape'> {
+  const shown = entries.filter(({ hidden }) => !hidden);
+  const names = new Set<string>();
+  for (const { name } of shown.filter(({ open }) => !open)) {
+    if (names.has(name)) {
+      const hint = 'Give one another name with AS, or leave it out with EXCEPT.';
+      throw queryError(
+        'COLUMN_ALREADY_EXISTS',
+        `The result would have two columns named ${excerpt(quoteName(name))}.`,
+        { hint },
+      );
+    }
+    names.add(name);
+  }
+  if (names.size === shown.length) {
+    const items = shown.map(({ name, value }) => ({ column: builder.column(name, value.type), expr: value }));
+    return { plan: project(plan, items), shape: 'columns' };
+  }
+  const origin = shown[0].open?.origin;
+  const mayBeAbsent = someNode(plan, (node) => node.kind === 'join' && node.type === 'left');
+  const isWholeRecord = shown.length === 1 && origin?.path.length === 0 && !mayBeAbsent;
+  const expr = isWholeRecord ? shown[0].value : recordOf(builder, shown);
+  return { plan: project(plan, [{ column: builder.column('*', VARIANT), expr }]), shape: 'records' };
+}

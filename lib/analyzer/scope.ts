@@ -1,0 +1,113 @@
+import { excerpt, nearest } from '../errors/display.js';
+import { queryError, type SqlxError } from '../errors/error.js';
+import { FILE_NAME } from '../functions/misc/index.js';
+import { quoteName, quotePath } from '../tree/names.js';
+import { foldName, matchName } from '../types/traits.js';
+import type { Entry } from './context.js';
+
+/** What a name found: an entry, and the fields to take from it. */
+export interface Found {
+  readonly entry: Entry;
+  readonly path: readonly string[];
+  /** Open records of other tables, which might have had the name too. */
+  readonly shadowed: readonly Entry[];
+}
+
+const MOST_LISTED = 12;
+
+/** The entries that a query's FROM brings, inside those of the query around it. */
+export class Scope {
+  constructor(
+    readonly entries: readonly Entry[],
+    readonly outer?: Scope | undefined,
+  ) {}
+
+  /** In `a.b`, `a` is a table's name if any table in sight has it, and otherwise a column's. */
+  find(parts: readonly string[], { closedOnly = false } = {}): Found | undefined {
+    const table = parts.length > 1 ? this.table(parts[0]) : undefined;
+    const qualified = table && findAmong(table, parts.slice(1), closedOnly);
+    return qualified ?? this.findUnqualified(parts, closedOnly);
+  }
+
+  /** The entries of the nearest table of that name. */
+  table(name: string): readonly Entry[] | undefined {
+    const entries = this.entries.filter(
+      ({ qualifier }) => qualifier !== undefined && foldName(qualifier) === foldName(name),
+    );
+    return entries.length > 0 ? entries : this.outer?.table(name);
+  }
+
+  notFound(parts: readonly string[], typed: string, more: readonly string[]): SqlxError {
+    if (parts[0] === FILE_NAME)
+      return queryError('UNRESOLVED_COLUMN', 'No single file is behind the rows here.');
+    const table = parts.length > 1 ? this.table(parts[0]) : undefined;
+    const visible = (table ?? this.entries).filter(({ open, hidden }) => !open && hidden !== 'fact');
+    const names = [...new Set([...visible.map(({ name }) => name), ...more])];
+    const wanted = parts.slice(table ? 1 : 0);
+    // A name with a dash, dot or space in it was perhaps typed without quotes.
+    const unquoted = names.find(
+      (name) => foldName(typed).startsWith(foldName(name)) && quoteName(name) !== name,
+    );
+    const guess = unquoted ?? nearest(wanted[0], names);
+    const listed = `${names.slice(0, MOST_LISTED).map(quoteName).join(', ')}${names.length > MOST_LISTED ? ', …' : ''}`;
+    const hint =
+      guess === undefined
+        ? names.length > 0 && `The columns are ${listed}.`
+        : `Did you mean ${quoteName(guess)}?`;
+    return queryError('UNRESOLVED_COLUMN', `There is no column ${excerpt(quotePath(parts))}.`, {
+      hint: hint ? excerpt(hint, 400) : undefined,
+    });
+  }
+
+  private findUnqualified(parts: readonly string[], closedOnly: boolean): Found | undefined {
+    const entries = this.entries.filter(({ hidden }) => hidden !== 'duplicate');
+    return findAmong(entries, parts, closedOnly) ?? this.outer?.findUnqualified(parts, closedOnly);
+  }
+}
+
+/** A column wins over an open record, and a record known to have the name over one that only may. */
+function findAmong(
+  entries: readonly Entry[],
+  parts: readonly string[],
+  closedOnly: boolean,
+): Found | undefined {
+  const [name, ...path] = parts;
+  const records = entries.filter(({ open }) => open);
+  const streamed = records.filter(({ open }) => !open?.known);
+  const columns = matchName(
+    entries.filter(({ open }) => !open),
+    name,
+  );
+  if (columns.length > 0) {
+    const entry = columns[0].hidden === 'fact' ? columns[0] : only(columns, name);
+    const shadows = entry.qualifier !== undefined && !entry.replaces && !entry.hidden;
+    return {
+      entry,
+      path,
+      shadowed: shadows ? streamed.filter(({ qualifier }) => qualifier !== entry.qualifier) : [],
+    };
+  }
+  if (closedOnly || records.length === 0 || name === FILE_NAME) return undefined;
+  if (records.length === 1) return { entry: records[0], path: parts, shadowed: [] };
+  const knowing = records.filter(({ open }) =>
+    open?.known?.().some((known) => foldName(known) === foldName(name)),
+  );
+  if (knowing.length > 0) return { entry: only(knowing, name), path: parts, shadowed: streamed };
+  return { entry: streamed.length > 0 ? only(streamed, name) : records[0], path: parts, shadowed: [] };
+}
+
+function only(matches: readonly Entry[], name: string): Entry {
+  if (matches.every(({ value }) => value.id === matches[0].value.id)) return matches[0];
+  const spellings = matches.map(({ qualifier, open, name: own }) =>
+    quotePath([...(qualifier ? [qualifier] : []), open ? name : own]),
+  );
+  const hint =
+    new Set(spellings).size > 1
+      ? `Write ${excerpt(spellings.join(' or '))}.`
+      : 'Give the tables or columns different aliases.';
+  throw queryError(
+    'AMBIGUOUS_REFERENCE',
+    `The name ${excerpt(quoteName(name))} could mean several columns.`,
+    { hint },
+  );
+}

@@ -1,0 +1,154 @@
+import type { Expr } from '../tree/expression.js';
+import { extend, filter, type Item, outputOf, type Plan, passing, project } from '../tree/plan.js';
+import type { Select, SortItem } from '../tree/query.js';
+import { type EventTime, planAggregation } from './aggregation.js';
+import type { Builder } from './builder.js';
+import type { Context, Entry, Relation } from './context.js';
+import { type Environment, resolveCondition } from './expression.js';
+import { analyzeFrom, scan, withLateralView } from './from.js';
+import { resolveGroupBy, withTimeWindow } from './grouping.js';
+import { withoutUnusedInput } from './implied-input.js';
+import { type Ordering, planSort, resolveOrderBy } from './ordering.js';
+import { recordOf } from './record.js';
+import { Scope } from './scope.js';
+import { aliasesOf, type Output, resolveSelectList, type SelectList } from './select-list.js';
+import { deferredIn, forbid, Stage } from './stage.js';
+import { planSubqueries } from './subquery.js';
+import { planWindows } from './windowing.js';
+
+/** The clauses that come after WHERE, resolved. */
+interface Clauses extends SelectList {
+  readonly distinct: boolean;
+  readonly groupBy: readonly Expr[] | undefined;
+  readonly eventTime: EventTime | undefined;
+  readonly having: Expr | undefined;
+  readonly orderBy: readonly Ordering[];
+}
+
+/** ORDER BY is analyzed with its SELECT, because it can use columns that are not selected. */
+export function analyzeSelect(
+  select: Select,
+  orderBy: readonly SortItem[],
+  context: Context,
+  outer: Scope | undefined,
+): Relation {
+  const from = select.from ? analyzeFrom(select.from, context, outer) : scan(undefined, context);
+  const viewed = select.lateralViews.reduce(
+    (relation, view) => withLateralView(relation, view, context, outer),
+    from,
+  );
+  const inWhere: Environment = { context, scope: new Scope(viewed.entries, outer), windows: select.windows };
+  const filtered = {
+    ...viewed,
+    plan: select.where
+      ? planWhere(viewed.plan, resolveCondition(select.where, inWhere, 'WHERE'), context.builder)
+      : viewed.plan,
+  };
+  const windowed = withTimeWindow(select, filtered, inWhere);
+  const source = windowed ?? filtered;
+
+  const env: Environment = {
+    ...inWhere,
+    scope: new Scope(source.entries, outer),
+    timeWindow: windowed?.timeWindow,
+  };
+  const list = resolveSelectList(select.items, env);
+  const groupBy = select.groupBy && resolveGroupBy(select.groupBy, list.outputs, env);
+  const clauses: Clauses = {
+    ...list,
+    distinct: select.distinct,
+    groupBy,
+    eventTime: windowed?.eventTime,
+    having:
+      select.having &&
+      resolveCondition(select.having, havingEnvironment(list.outputs, groupBy ?? [], env), 'HAVING'),
+    orderBy: resolveOrderBy(orderBy, list.outputs, env),
+  };
+  const relation = planClauses(source, clauses, context.builder);
+  return select.from || !context.nested ? relation : withoutUnusedInput(relation, from.plan);
+}
+
+function planWhere(plan: Plan, condition: Expr, builder: Builder): Plan {
+  forbid([condition], ['aggregate', 'window'], 'WHERE');
+  const stage = new Stage(plan, builder, []);
+  const ready = planSubqueries(stage, [condition]);
+  return filter(stage.plan, ready(condition));
+}
+
+/** In HAVING a name means the alias, unless it is a declared column that is a grouping key. */
+function havingEnvironment(
+  outputs: readonly Output[],
+  groupBy: readonly Expr[],
+  env: Environment,
+): Environment {
+  const isKey = (entry: Entry): boolean => !entry.open && groupBy.includes(entry.value);
+  return { ...env, aliases: aliasesOf(outputs, env, (_, column) => !column || !isKey(column.entry)) };
+}
+
+/** Plans the clauses in the order in which SQL runs them. */
+function planClauses(source: Relation, clauses: Clauses, builder: Builder): Relation {
+  const { generators, groupBy, having, orderBy, distinct } = clauses;
+  const outputs =
+    distinct && clauses.outputs.length > 1 ? asOneRecordIfOpen(clauses.outputs, builder) : clauses.outputs;
+  const exprs = [
+    ...outputs.map(({ value }) => value),
+    ...orderBy.map(({ key }) => key),
+    ...generators.flatMap(({ args }) => args),
+    ...(having ? [having] : []),
+  ];
+  const stage = new Stage(source.plan, builder, exprs);
+
+  const aggregated =
+    groupBy !== undefined || having !== undefined || deferredIn(exprs, 'aggregate').length > 0;
+  if (aggregated) planAggregation(stage, groupBy ?? [], clauses.eventTime);
+  stage.replaceEach(planSubqueries(stage, stage.exprs));
+  if (having) {
+    forbid([having], ['window'], 'HAVING');
+    stage.plan = filter(stage.plan, stage.current(having));
+  }
+  for (const { plan, args } of generators)
+    stage.plan = plan(
+      stage.plan,
+      args.map((arg) => stage.current(arg)),
+    );
+  planWindows(stage);
+
+  const available = new Set(outputOf(stage.plan));
+  const items = outputs.map(({ name, value }): Item => {
+    const expr = stage.current(value);
+    return {
+      column: expr.kind === 'column' && available.has(expr) ? expr : builder.column(name, expr.type),
+      expr,
+    };
+  });
+  const facts =
+    aggregated || distinct
+      ? []
+      : source.entries.filter(({ hidden, name }) => hidden === 'fact' && name !== 'window');
+  const entries = [...outputs.map((output, index) => entryFor(output, items[index])), ...facts];
+  const result = passing([...new Set(entries.map(({ value }) => value))]);
+
+  const computed = extend(
+    stage.plan,
+    items.filter(({ column }) => !available.has(column)),
+  );
+  const unsorted: Plan = distinct ? { kind: 'distinct', children: [project(computed, result)] } : computed;
+  const sorted = planSort(
+    unsorted,
+    orderBy.map((ordering) => ({ ...ordering, key: stage.current(ordering.key) })),
+    items,
+    builder,
+  );
+  return { plan: project(sorted, result), entries };
+}
+
+function entryFor({ name, open, replaces, longName }: Output, { column }: Item): Entry {
+  return { name, value: column, open, replaces, longName };
+}
+
+/** DISTINCT must compare the rows as they are shown, after named items have replaced fields of `*`. */
+function asOneRecordIfOpen(outputs: readonly Output[], builder: Builder): readonly Output[] {
+  return outputs.some(({ open }) => open)
+    ? [{ name: '*', value: recordOf(builder, outputs), open: {} }]
+    : outputs;
+}

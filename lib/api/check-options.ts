@@ -1,0 +1,80 @@
+import { didYouMean, excerpt } from '../errors/display.js';
+import { queryError, type SqlxError } from '../errors/error.js';
+import { INPUT_FORMATS, OUTPUT_FORMATS } from '../formats/index.js';
+import type { CompileOptions, Options, RunOptions } from './options.js';
+
+/** What an option must be, in words, and the test of it. */
+type Check = readonly [wanted: string, test: (value: unknown) => boolean];
+
+const ofType = (type: string): Check => [`a ${type}`, (value) => typeof value === type];
+const oneOf = (choices: readonly string[]): Check => [
+  `one of ${choices.join(', ')}`,
+  (value) => choices.includes(value as string),
+];
+const atLeast = (least: number): Check => [
+  `a whole number, ${least} or more`,
+  (value) => (Number.isInteger(value) || value === Infinity) && (value as number) >= least,
+];
+const BY_NAME: Check = [
+  'an object, by name',
+  (value) => typeof value === 'object' && value !== null && !(Symbol.iterator in value),
+];
+
+const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
+  schema: ofType('string'),
+  params: BY_NAME,
+  tables: BY_NAME,
+  functions: BY_NAME,
+  timeZone: ofType('string'),
+  watermark: ofType('string'),
+  decimalComma: ofType('boolean'),
+  bigint: oneOf(['auto', 'bigint', 'string']),
+};
+
+const RUN_CHECKS: Record<keyof RunOptions, Check> = {
+  input: oneOf(INPUT_FORMATS),
+  output: oneOf(OUTPUT_FORMATS),
+  onError: [
+    "'fail', 'skip' or a function",
+    (value) => value === 'fail' || value === 'skip' || typeof value === 'function',
+  ],
+  onWarning: ofType('function'),
+  strict: ofType('boolean'),
+  signal: ['an AbortSignal', (value) => value instanceof AbortSignal],
+  encoding: ['an encoding such as utf-16le, windows-1252 or shift_jis', isEncoding],
+  delimiter: ofType('string'),
+  header: ofType('boolean'),
+  skipLines: atLeast(0),
+  nullText: ofType('string'),
+  inferTypes: ofType('boolean'),
+  maxErrors: atLeast(0),
+  maxRecordSize: atLeast(1),
+  maxMemory: atLeast(1),
+};
+
+function isEncoding(name: unknown): boolean {
+  try {
+    return new TextDecoder(name as string).encoding !== '';
+  } catch {
+    return false;
+  }
+}
+
+export function invalidOption(reason: string, hint?: string): SqlxError {
+  return queryError('INVALID_OPTION', reason, { hint });
+}
+
+/** Refuses an unknown option, so that a misspelt one is never ignored. */
+export function checkOptions(options: Options, stage: 'compile' | 'run'): void {
+  const checks = new Map(
+    Object.entries(stage === 'compile' ? { ...COMPILE_CHECKS, ...RUN_CHECKS } : RUN_CHECKS),
+  );
+  for (const [name, value] of Object.entries(options)) {
+    const check = checks.get(name);
+    if (!check && Object.hasOwn(COMPILE_CHECKS, name))
+      throw invalidOption(`The option ${name} changes what the query means, so it belongs to compile().`);
+    if (!check) throw invalidOption(`There is no option ${excerpt(name)}.`, didYouMean(name, checks.keys()));
+    if (value !== undefined && !check[1](value))
+      throw invalidOption(`The option ${name} must be ${check[0]}, but is ${excerpt(String(value))}.`);
+  }
+}

@@ -1,0 +1,73 @@
+import type { InputFormat, OutputFormat } from '../formats/index.js';
+import type { BigintForm } from '../formats/objects/to-host.js';
+import type { OnError, Warning } from '../stream/options.js';
+
+/** A function of your own, which a query can call by name. */
+export interface UserFunction {
+  /** The SQL type of each argument, such as `'STRING'` or `'ARRAY<INT>'`. `'VARIANT'` takes anything. */
+  readonly parameters: readonly string[];
+  /** The SQL type of the result. A result that does not fit it is a row error. */
+  readonly returns: string;
+  /** Takes and gives values in their JavaScript forms. It must not be async. What it throws becomes a row error. */
+  call(...args: never[]): unknown;
+  /** Whether it is called for NULL arguments. By default a NULL argument makes the result NULL. */
+  readonly acceptsNull?: boolean;
+  /** Whether equal arguments can give different results. If not, calls may be folded or shared. */
+  readonly volatile?: boolean;
+}
+
+/** What a query means. These are fixed when it is compiled. */
+export interface CompileOptions {
+  /** The input's columns in Spark's DDL, such as `'id BIGINT, price DECIMAL(6,2)'`. A final `, *` admits the rest. */
+  readonly schema?: string | undefined;
+  /** The value of each `:name`. In an IN or LIKE ANY list, an array stands for its elements. */
+  readonly params?: Readonly<Record<string, unknown>> | undefined;
+  /** Lookup tables by name: the rows, or the path of a file, which is read at once. */
+  readonly tables?: Readonly<Record<string, Iterable<object> | string>> | undefined;
+  /** Functions for this query alone. They hide built-in ones of the same name. */
+  readonly functions?: Readonly<Record<string, UserFunction>> | undefined;
+  /** An IANA name or an offset. The default is UTC. */
+  readonly timeZone?: string | undefined;
+  /** How late a row may be, such as `'10 seconds'`. Each time window then comes out as soon as it closes. */
+  readonly watermark?: string | undefined;
+  /** Reads `2,5` in untyped text as 2.5. */
+  readonly decimalComma?: boolean | undefined;
+  /** The form of a BIGINT. The default, `'auto'`, is a `number` where that is exact and a `bigint` beyond. */
+  readonly bigint?: BigintForm | undefined;
+}
+
+/** How a query is run. Those given to `compile` are the defaults of each run. */
+export interface RunOptions {
+  /** Naming a format makes the input bytes. Otherwise it is objects. */
+  readonly input?: InputFormat | undefined;
+  /** Naming a format makes the output bytes. Otherwise it is objects. */
+  readonly output?: OutputFormat | undefined;
+  /** What to do about a bad record: `'fail'` (the default), `'skip'`, or a function, which is awaited. */
+  readonly onError?: OnError | undefined;
+  /** Hears of likely mistakes, such as a field that no record has, and of how many records were skipped. */
+  readonly onWarning?: ((warning: Warning) => void) | undefined;
+  /** Makes a warning an error. */
+  readonly strict?: boolean | undefined;
+  /** Ends the run with an `AbortError`. */
+  readonly signal?: AbortSignal | undefined;
+  /** The input's text encoding, by a name that `TextDecoder` knows. The default is UTF-8. */
+  readonly encoding?: string | undefined;
+  /** What separates CSV cells. By default it is found from the header. */
+  readonly delimiter?: string | undefined;
+  /** False reads the first CSV row as data. The columns are then those of `schema`, or `_c0`, `_c1` and so on. */
+  readonly header?: boolean | undefined;
+  /** How many lines come before the CSV header. */
+  readonly skipLines?: number | undefined;
+  /** Text that means NULL in a CSV cell, as an empty cell does. */
+  readonly nullText?: string | undefined;
+  /** Makes CSV cells that are spelt as JSON numbers or booleans into those. */
+  readonly inferTypes?: boolean | undefined;
+  /** How many bad records may be skipped before the run fails. */
+  readonly maxErrors?: number | undefined;
+  /** The most bytes in one record. The default is 64 MiB. */
+  readonly maxRecordSize?: number | undefined;
+  /** The most bytes of state in sorts, groups, windows and joins. The default is half the heap's limit. */
+  readonly maxMemory?: number | undefined;
+}
+
+export interface Options extends CompileOptions, RunOptions {}

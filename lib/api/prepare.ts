@@ -1,0 +1,126 @@
+import { getHeapStatistics } from 'node:v8';
+import { excerpt } from '../errors/display.js';
+import { MAX_RECORD_SIZE } from '../errors/limits.js';
+import { fromHost } from '../formats/objects/from-host.js';
+import { FILE_NAME } from '../functions/misc/index.js';
+import { parseDuration } from '../functions/misc/time-window.js';
+import { parseQuery, parseSchema } from '../parser/index.js';
+import { type LookupTable, tableOfFile, tableOfObjects } from '../stream/lookup.js';
+import { DEFAULT_ENGINE, type Engine, type RunOptions as Resolved } from '../stream/options.js';
+import { Statement } from '../stream/statement.js';
+import { type Literal, literal, NULL } from '../tree/expression.js';
+import { isNested } from '../types/traits.js';
+import { CELL, type Field, INT, STRING, VARIANT } from '../types/types.js';
+import { checkTimeZone } from '../values/time/zone.js';
+import type { Int64, Settings } from '../values/value.js';
+import { ownType, ownValue } from '../values/variant.js';
+import { checkOptions, invalidOption } from './check-options.js';
+import type { Options, RunOptions } from './options.js';
+import { defineUserFunction } from './user-functions.js';
+
+/** What the command, the Kafka runner and the tests can set beyond the public options. It is plain data. */
+export interface Extras {
+  /** Parameters from the command line, which are cells. */
+  readonly cellParams?: Readonly<Record<string, string>> | undefined;
+  /** More columns that describe a record, and are no part of `*`. */
+  readonly facts?: readonly Field[] | undefined;
+  /** In milliseconds. Every thread of a run must have the same. */
+  readonly now?: number | undefined;
+  readonly engine?: Partial<Engine> | undefined;
+}
+
+/** Parses a query and loads all that it refers to, apart from the input. */
+export function prepare(sql: string, options: Options, extras: Extras = {}): Statement {
+  if (typeof sql !== 'string') throw invalidOption('The query must be a string.');
+  checkOptions(options, 'compile');
+  const { timeZone = 'UTC', decimalComma = false, bigint = 'auto' } = options;
+  checkTimeZone(timeZone);
+  const settings: Settings = { timeZone, decimalComma, now: (extras.now ?? Date.now()) * 1000 };
+  const resolved = resolveRunOptions(options, extras);
+  const params = Object.entries(options.params ?? {}).filter(([, value]) => value !== undefined);
+  return new Statement({
+    sql,
+    query: parseQuery(sql),
+    settings,
+    declared: options.schema === undefined ? undefined : parseSchema(options.schema),
+    facts: [{ name: FILE_NAME, type: STRING }, ...(extras.facts ?? [])],
+    params: new Map([
+      ...params.map(([name, value]): [string, Literal] => [name, literalOf(value)]),
+      ...Object.entries(extras.cellParams ?? {}).map(([name, text]): [string, Literal] => [
+        name,
+        literal(CELL, text || null),
+      ]),
+    ]),
+    tables: new Map(
+      Object.entries(options.tables ?? {}).map(([name, rows]) => [
+        name,
+        loadTable(name, rows, settings, resolved),
+      ]),
+    ),
+    functions: new Map(
+      Object.entries(options.functions ?? {}).map(([name, given]) => [
+        name.toLowerCase(),
+        defineUserFunction(name, given, { settings, bigint }),
+      ]),
+    ),
+    watermark: options.watermark === undefined ? undefined : delayOf(options.watermark),
+    optimized: resolved.engine.optimized,
+  });
+}
+
+export function resolveRunOptions(
+  options: RunOptions & Pick<Options, 'bigint'>,
+  { engine }: Extras = {},
+): Resolved {
+  const { delimiter, header, skipLines, nullText, inferTypes, encoding } = options;
+  return {
+    input: options.input,
+    output: options.output ?? 'objects',
+    csv: { delimiter, header, skipLines, nullText, inferTypes },
+    // The readers check UTF-8 themselves, and can say which record is at fault.
+    encoding: encoding === undefined || new TextDecoder(encoding).encoding === 'utf-8' ? undefined : encoding,
+    bigint: options.bigint ?? 'auto',
+    onError: options.onError ?? (options.maxErrors === undefined ? 'fail' : 'skip'),
+    onWarning: options.onWarning ?? (() => undefined),
+    strict: options.strict ?? false,
+    maxErrors: options.maxErrors ?? Infinity,
+    maxRecordSize: options.maxRecordSize ?? MAX_RECORD_SIZE,
+    maxMemory: options.maxMemory ?? getHeapStatistics().heap_size_limit / 2,
+    threads: 1,
+    engine: { ...DEFAULT_ENGINE, ...engine },
+  };
+}
+
+/** A parameter is typed as the literal of its value would be. Arrays and objects are VARIANTs. */
+function literalOf(value: unknown): Literal {
+  if (typeof value === 'number' && (value | 0) === value) return literal(INT, value | 0);
+  const variant = fromHost(value);
+  if (variant === null) return NULL;
+  return isNested(ownType(variant))
+    ? literal(VARIANT, variant)
+    : literal(ownType(variant), ownValue(variant));
+}
+
+function loadTable(
+  name: string,
+  rows: Iterable<object> | string,
+  settings: Settings,
+  options: Resolved,
+): LookupTable {
+  if (typeof rows === 'string') return tableOfFile(rows, settings, options);
+  if (typeof rows?.[Symbol.iterator] === 'function') return tableOfObjects(name, [...rows], settings);
+  throw invalidOption(`The table ${excerpt(name)} must be an array of objects, or the path of a file.`);
+}
+
+function delayOf(watermark: string): Int64 {
+  const delay = parseDuration(watermark);
+  if (delay < 0) throw invalidOption('The delay of a watermark cannot be negative.');
+  return delay;
+}
+
+/** The arguments of `prepare`, as plain data for a worker thread. */
+export interface Recipe {
+  readonly sql: string;
+  readonly options: Options;
+  readonly extras: Extras;
+}

@@ -1,0 +1,116 @@
+import type { Transform } from 'node:stream';
+import { isRowError, rowError } from '../errors/error.js';
+import { rowToHost } from '../formats/objects/to-host.js';
+import type { Row as Values } from '../operators/operator.js';
+import { iterate } from '../stream/iterate.js';
+import type { RunOptions as Resolved } from '../stream/options.js';
+import { RecordRunner } from '../stream/record-runner.js';
+import type { Statement } from '../stream/statement.js';
+import { createTransform } from '../stream/transform.js';
+import { checkOptions } from './check-options.js';
+import type { Options, RunOptions } from './options.js';
+import { type Extras, prepare, resolveRunOptions } from './prepare.js';
+
+/** One record: an object, or the JSON of one as text or bytes. */
+export type InputRecord = object | string | Uint8Array;
+
+/** A Transform whose rows have a type in `for await`. */
+export interface QueryStream<Row> extends Transform {
+  [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
+}
+
+/** A compiled query. It holds no state between runs, so one can serve many streams at once. */
+export interface Query<Row = Record<string, unknown>> {
+  /**
+   * Whether the query gives a row for this record. A bad record throws, unless `onError` is
+   * `'skip'`. A query that looks at several records at once, as GROUP BY does, is refused.
+   */
+  test(record: InputRecord): boolean;
+  /** The query's row for this record, or undefined. As for `test`; and a record that gives several rows is an error. */
+  apply(record: InputRecord): Row | undefined;
+  /** The rows for a source of objects, or of chunks of text or bytes. Leaving the loop closes the source. */
+  run(
+    source: Iterable<unknown> | AsyncIterable<unknown>,
+    options?: Omit<RunOptions, 'output'>,
+  ): AsyncGenerator<Row, void, undefined>;
+  /** A new Transform, with no second compilation. */
+  transform(options?: RunOptions): QueryStream<Row>;
+  /** The parsed, analyzed and optimized plans, for people to read. The text may change between releases. */
+  explain(): string;
+}
+
+export function compileQuery<Row>(sql: string, options: Options, extras: Extras = {}): Query<Row> {
+  const statement = prepare(sql, options, extras);
+  if (options.input === 'csv' || options.input === 'tsv') statement.check();
+  else statement.programFor();
+
+  const resolve = (overrides: RunOptions): Resolved => {
+    checkOptions(overrides, 'run');
+    return resolveRunOptions({ ...options, ...overrides }, extras);
+  };
+  let single: SingleRecords<Row> | undefined;
+  const singleRecords = (): SingleRecords<Row> => {
+    single ??= new SingleRecords(statement, resolve({}));
+    return single;
+  };
+  return {
+    test: (record) => singleRecords().count(record, false) > 0,
+    apply: (record) => singleRecords().apply(record),
+    run: (source, overrides = {}) =>
+      iterate(
+        statement,
+        source,
+        { ...resolve(overrides), output: 'objects' },
+        overrides.signal ?? options.signal,
+      ) as AsyncGenerator<Row, void, undefined>,
+    transform: (overrides = {}) =>
+      createTransform(statement, resolve(overrides), overrides.signal ?? options.signal),
+    explain: () => statement.programFor().explain(),
+  };
+}
+
+/** What is behind `test` and `apply`. */
+class SingleRecords<Row> {
+  private readonly runner: RecordRunner;
+  private readonly skips: boolean;
+  private rows = 0;
+  private wantsRow = false;
+  private row: Row | undefined;
+
+  constructor(statement: Statement, options: Resolved) {
+    const { shape, settings } = statement.programFor();
+    const toObject = rowToHost(shape, { settings, bigint: options.bigint });
+    const write = (values: Values): void => {
+      this.rows++;
+      if (this.wantsRow) this.row = toObject(values) as Row;
+    };
+    this.runner = new RecordRunner(
+      statement,
+      options,
+      { write, copiesFrom: 'objects' },
+      'with test() or apply()',
+    );
+    this.skips = options.onError === 'skip';
+  }
+
+  count(record: InputRecord, wantsRow: boolean): number {
+    this.rows = 0;
+    this.wantsRow = wantsRow;
+    try {
+      this.runner.push(record);
+    } catch (error) {
+      if (this.skips && isRowError(error)) return 0;
+      throw error;
+    }
+    return this.rows;
+  }
+
+  apply(record: InputRecord): Row | undefined {
+    const rows = this.count(record, true);
+    if (rows <= 1) return rows === 1 ? this.row : undefined;
+    throw rowError('TOO_MANY_ROWS', `The record gives ${rows} rows, and apply() can return only one.`, {
+      record,
+      hint: 'Use run() or transform().',
+    });
+  }
+}

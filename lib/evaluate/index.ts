@@ -1,0 +1,64 @@
+import { isRowError } from '../errors/error.js';
+import { type Expr, isConstant } from '../tree/expression.js';
+import { allNodes } from '../tree/traverse.js';
+import type { Value } from '../values/value.js';
+import { closureFor } from './closures.js';
+import { generateEvaluator, generateProjector } from './generate.js';
+import type { Evaluator, Layout } from './layout.js';
+
+export type Backend = 'generated' | 'closures';
+
+/** V8 optimises no function past 60 KB of bytecode, and beyond that closures are the faster. */
+const NODE_BUDGET = 1000;
+
+export function evaluatorFor(expr: Expr, layout: Layout, backend: Backend): Evaluator {
+  return generated([expr], backend, () => generateEvaluator(expr, layout)) ?? closureFor(expr, layout);
+}
+
+/** Gives a function from a row to the expressions' values. It returns the same array each time. */
+export function projectorFor(
+  exprs: readonly Expr[],
+  layout: Layout,
+  backend: Backend,
+): (row: readonly Value[]) => Value[] {
+  const values: Value[] = exprs.map(() => null);
+  const whole = generated(exprs, backend, () => generateProjector(exprs, layout, values));
+  if (whole) return whole;
+  const evaluators = exprs.map((expr) => evaluatorFor(expr, layout, backend));
+  return (row) => {
+    for (let index = 0; index < evaluators.length; index++) values[index] = evaluators[index](row);
+    return values;
+  };
+}
+
+function generated<Compiled>(
+  exprs: readonly Expr[],
+  backend: Backend,
+  generate: () => Compiled,
+): Compiled | undefined {
+  if (backend === 'closures' || exprs.reduce((sum, expr) => sum + allNodes(expr).length, 0) > NODE_BUDGET)
+    return undefined;
+  try {
+    return generate();
+  } catch (error) {
+    // Node's --disallow-code-generation-from-strings.
+    if (error instanceof EvalError) return undefined;
+    throw error;
+  }
+}
+
+/** The value of an expression that reads no row. It may throw a row error. */
+export function evaluateOnce(expr: Expr): Value {
+  return expr.kind === 'literal' ? expr.value : closureFor(expr, new Map())([]);
+}
+
+/** The expression's value, unless it varies by row or fails: a failure must wait until a row reaches it. */
+export function constantValue(expr: Expr): Value | undefined {
+  if (expr.kind === 'lambda' || !isConstant(expr)) return undefined;
+  try {
+    return evaluateOnce(expr);
+  } catch (error) {
+    if (isRowError(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+import { withDetails } from '../errors/error.js';
+import { type Call, type Column, type Expr, splitPath } from '../tree/expression.js';
+import type { Value } from '../values/value.js';
+
+export type Evaluator = (row: readonly Value[]) => Value;
+
+/** Where each column is, by id: at a position in the row, or behind a function that decodes it. */
+export type Layout = ReadonlyMap<number, number | (() => Value)>;
+
+export function layoutOf(columns: readonly Column[]): Layout {
+  return new Map(columns.map(({ id }, index) => [id, index]));
+}
+
+export function locate(layout: Layout, column: Column): number | (() => Value) {
+  const place = layout.get(column.id);
+  if (place === undefined) throw new Error(`The plan does not supply the column ${column.name}.`);
+  return place;
+}
+
+/** Names in a call's error the fields that the call reads. */
+export function blame(error: unknown, call: Call | undefined): unknown {
+  const names = new Set<string>();
+  const visit = (expr: Expr): void => {
+    const { base, path } = splitPath(expr);
+    if (base.kind === 'column') names.add([base.name, ...path].filter((name) => name !== '*').join('.'));
+    else base.children.forEach(visit);
+  };
+  call?.children.forEach(visit);
+  return withDetails(error, { field: [...names].join(', ') || undefined });
+}

@@ -1,0 +1,97 @@
+import { BIGINT, type SqlType, structType, VARIANT } from '../../types/types.js';
+import { plainTextFor } from '../../values/json/write.js';
+import type { Int64, List, Present, Settings, SqlMap, Value, Variant } from '../../values/value.js';
+import { isBoxed, ownType, ownValue } from '../../values/variant.js';
+import type { ResultShape } from '../writer.js';
+
+/** The JavaScript form of a BIGINT: `auto` is a `number` where that is exact and a `bigint` beyond. */
+export type BigintForm = 'auto' | 'bigint' | 'string';
+
+export interface HostOptions {
+  readonly settings: Settings;
+  readonly bigint: BigintForm;
+}
+
+type ToHost = (value: Value) => unknown;
+
+/** Gives what makes the object for each row of a result. */
+export function rowToHost(shape: ResultShape, options: HostOptions): (row: readonly Value[]) => unknown {
+  if (shape.kind === 'columns') return toHostFor(structType(shape.columns), options);
+  const convert = toHostFor(VARIANT, options);
+  return (row) => convert(row[0]);
+}
+
+export function toHostFor(type: SqlType, options: HostOptions): ToHost {
+  const convert = presentToHost(type, options);
+  return (value) => (value === null ? null : convert(value));
+}
+
+function presentToHost(type: SqlType, options: HostOptions): (value: Present) => unknown {
+  switch (type.kind) {
+    case 'variant':
+      return variantToHost(options);
+    case 'bigint':
+      return {
+        auto: (value: Present) => value,
+        bigint: (value: Present) => BigInt(value as Int64),
+        string: String,
+      }[options.bigint];
+    case 'timestamp':
+      return (micros) =>
+        new Date(typeof micros === 'number' ? Math.floor(micros / 1000) : Number((micros as bigint) / 1000n));
+    case 'binary':
+      return (bytes) => Buffer.from(bytes as Uint8Array);
+    // JavaScript has no type that holds these without loss.
+    case 'decimal':
+    case 'date':
+    case 'timestamp_ntz':
+    case 'yearMonth':
+    case 'dayTime':
+      return plainTextFor(type, options.settings);
+    case 'array': {
+      const convert = toHostFor(type.element, options);
+      return (list) => (list as List).map((element) => convert(element));
+    }
+    case 'map': {
+      const [keyText, convert] = [plainTextFor(type.key, options.settings), toHostFor(type.value, options)];
+      return (map) =>
+        Object.fromEntries(Array.from(map as SqlMap, ([key, value]) => [keyText(key), convert(value)]));
+    }
+    case 'struct':
+      return structToHost(
+        type.fields.map(({ name }) => name),
+        type.fields.map((field) => toHostFor(field.type, options)),
+      );
+    default:
+      return (value) => value;
+  }
+}
+
+function structToHost(names: readonly string[], converters: readonly ToHost[]): (struct: Present) => unknown {
+  // A copy of this has each name as its own property, so that assigning to `__proto__` is safe.
+  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
+  return (struct) => {
+    const object = { ...blank };
+    for (let index = 0; index < names.length; index++)
+      object[names[index]] = converters[index]((struct as List)[index]);
+    return object;
+  };
+}
+
+function variantToHost(options: HostOptions): (value: Present) => unknown {
+  const convert = (present: Value): unknown => {
+    const variant = present as Variant | null;
+    if (variant === null || typeof variant === 'string' || typeof variant === 'boolean') return variant;
+    if (isBoxed(variant) && variant.host !== undefined) return variant.host;
+    const [type, value] = [ownType(variant), ownValue(variant)];
+    if (Array.isArray(value)) return value.map(convert);
+    if (value instanceof Map)
+      return Object.fromEntries(Array.from(value, ([key, item]) => [key, convert(item)]));
+    // A whole number is a whole number to JavaScript, however many bits it has.
+    return typeof variant === 'bigint' || type.kind === 'bigint'
+      ? whole(value)
+      : toHostFor(type, options)(value);
+  };
+  const whole = toHostFor(BIGINT, options);
+  return convert;
+}

@@ -1,0 +1,118 @@
+import { isText } from '../../types/traits.js';
+import { BOOLEAN, type SqlType } from '../../types/types.js';
+import { toVariant } from '../../values/cast/index.js';
+import { type Comparator, comparatorFor, compareNumbers, variantAsDouble } from '../../values/order.js';
+import type { Present, Variant } from '../../values/value.js';
+import { holdsNumber, ownType, ownValue } from '../../values/variant.js';
+import {
+  type CallSite,
+  type Described,
+  generic,
+  mismatch,
+  type ScalarDefinition,
+  scalar,
+} from '../definition.js';
+import { ANY, nullable } from '../parameters.js';
+import { comparisonType, type Equality, equalityFor, nullSafe } from './equality.js';
+import { UntypedComparison } from './untyped.js';
+
+/** Below this, a decimal's nearest DOUBLE orders against every other number as the decimal does. */
+const EXACT_IN_A_DOUBLE = 10n ** 15n;
+
+function operandType(call: CallSite): SqlType {
+  const type = comparisonType(call.types[0], call.types[1]);
+  if (!type) throw mismatch(call, 'two values of one kind, other than maps');
+  return type;
+}
+
+/** Text and cells are both strings already. */
+function castsTo(type: SqlType, call: CallSite): (SqlType | undefined)[] {
+  return call.types.map((given) => (isText(type) && isText(given) ? undefined : type));
+}
+
+/** The right operand as a plain number, if it is a constant that one can stand for. */
+function constantNumber(call: CallSite): number | undefined {
+  const constant = call.constant(1);
+  if (constant === undefined || constant === null) return undefined;
+  const variant = toVariant(call.types[1])(constant);
+  if (!holdsNumber(variant)) return undefined;
+  const digits = ownValue(variant);
+  const exact =
+    typeof digits === 'number' ||
+    (ownType(variant).kind === 'decimal' && (digits as bigint) ** 2n < EXACT_IN_A_DOUBLE ** 2n);
+  return exact ? variantAsDouble(variant) : undefined;
+}
+
+function equality(type: SqlType, call: CallSite): Equality {
+  const equal = equalityFor(type, call.settings);
+  if (type.kind !== 'variant') return equal;
+  const number = constantNumber(call);
+  if (number !== undefined) {
+    return (left, right) =>
+      typeof left === 'number' ? compareNumbers(left, number) === 0 : equal(left, right);
+  }
+  return (left, right) =>
+    typeof left === 'string' && typeof right === 'string' ? left === right : equal(left, right);
+}
+
+function order(type: SqlType, call: CallSite): Comparator {
+  if (type.kind !== 'variant') return comparatorFor(type, call.settings);
+  const untyped = new UntypedComparison(call.settings);
+  const number = constantNumber(call);
+  return (left, right) => {
+    const other = number ?? right;
+    if (typeof left === 'number' && typeof other === 'number') return compareNumbers(left, other);
+    return untyped.order(left as Variant, right as Variant);
+  };
+}
+
+function comparison(
+  described: Omit<Described, 'parameters'>,
+  kernelFor: (type: SqlType, call: CallSite) => Equality,
+): ScalarDefinition {
+  const signature = generic([ANY, ANY], BOOLEAN, (call) => {
+    const type = operandType(call);
+    return { returns: BOOLEAN, casts: castsTo(type, call), kernel: kernelFor(type, call) };
+  });
+  return scalar({ ...described, parameters: ['left', 'right'], signatures: [signature] });
+}
+
+function ordering(name: string, words: string, holds: (order: number) => boolean): ScalarDefinition {
+  const summary = `Whether the left value is ${words} the right.`;
+  const examples = [[`1 ${name} 2`, String(holds(-1))] as const];
+  return comparison({ name, summary, examples }, (type, call) => {
+    const compare = order(type, call);
+    return (left: Present, right: Present) => holds(compare(left, right));
+  });
+}
+
+export const comparisons: readonly ScalarDefinition[] = [
+  comparison(
+    { name: '=', summary: 'Whether two values are equal.', examples: [["1 = '1'", 'true']] },
+    equality,
+  ),
+  comparison(
+    { name: '<>', summary: 'Whether two values differ. `!=` is the same.', examples: [['1 <> 2', 'true']] },
+    (type, call) => {
+      const equal = equality(type, call);
+      return (left, right) => !equal(left, right);
+    },
+  ),
+  ordering('<', 'less than', (order) => order < 0),
+  ordering('<=', 'no greater than', (order) => order <= 0),
+  ordering('>', 'greater than', (order) => order > 0),
+  ordering('>=', 'no less than', (order) => order >= 0),
+  scalar({
+    name: 'equal_null',
+    aliases: ['<=>'],
+    parameters: ['left', 'right'],
+    summary: 'Equality in which NULL equals NULL and nothing else. It is also `IS NOT DISTINCT FROM`.',
+    examples: [['NULL <=> NULL', 'true']],
+    signatures: [
+      generic([nullable(ANY), nullable(ANY)], BOOLEAN, (call) => {
+        const type = operandType(call);
+        return { returns: BOOLEAN, casts: castsTo(type, call), kernel: nullSafe(equality(type, call)) };
+      }),
+    ],
+  }),
+];

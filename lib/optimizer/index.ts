@@ -1,0 +1,68 @@
+import type { Builder } from '../analyzer/builder.js';
+import type { Plan } from '../tree/plan.js';
+import { dropDeadBranches } from './expressions/drop-dead-branches.js';
+import { foldConstants } from './expressions/fold-constants.js';
+import { mergeEqualities } from './expressions/merge-equalities.js';
+import { mergeLikes } from './expressions/merge-likes.js';
+import { propagateNulls } from './expressions/propagate-nulls.js';
+import { removeNeedlessCasts } from './expressions/remove-needless-casts.js';
+import { removeNegations } from './expressions/remove-negations.js';
+import { shareSubexpressions } from './expressions/share-subexpressions.js';
+import { simplifyBooleans } from './expressions/simplify-booleans.js';
+import { simplifyLike } from './expressions/simplify-like.js';
+import { keepTopRows } from './plans/keep-top-rows.js';
+import { liftLimits } from './plans/lift-limits.js';
+import { mergeFilters } from './plans/merge-filters.js';
+import { mergeProjections } from './plans/merge-projections.js';
+import { nullAsFalse } from './plans/null-as-false.js';
+import { pruneColumns } from './plans/prune-columns.js';
+import { pushFilters } from './plans/push-filters.js';
+import { readFields } from './plans/read-fields.js';
+import { streamTheInput } from './plans/stream-the-input.js';
+import type { Rule } from './rule.js';
+
+interface Batch {
+  readonly rules: readonly Rule[];
+  /** The batch repeats until nothing changes, at most this often. Every round leaves a correct plan. */
+  readonly rounds: number;
+}
+
+const BATCHES: readonly Batch[] = [
+  {
+    rounds: 20,
+    rules: [
+      foldConstants,
+      propagateNulls,
+      nullAsFalse,
+      simplifyBooleans,
+      removeNegations,
+      dropDeadBranches,
+      removeNeedlessCasts,
+      simplifyLike,
+      mergeEqualities,
+      mergeLikes,
+      pushFilters,
+      mergeFilters,
+      liftLimits,
+      mergeProjections,
+      streamTheInput,
+    ],
+  },
+  { rounds: 1, rules: [keepTopRows, readFields, pruneColumns, mergeProjections, shareSubexpressions] },
+];
+
+/** `trace` hears of each rule that changed the plan. */
+export function optimize(analyzed: Plan, builder: Builder, trace?: (rule: Rule, plan: Plan) => void): Plan {
+  let plan = analyzed;
+  for (const { rules, rounds } of BATCHES) {
+    for (let round = 0, before: Plan | undefined; round < rounds && plan !== before; round++) {
+      before = plan;
+      for (const rule of rules) {
+        const next = rule.apply(plan, builder);
+        if (next !== plan) trace?.(rule, next);
+        plan = next;
+      }
+    }
+  }
+  return plan;
+}

@@ -1,0 +1,81 @@
+import { type Column, columnsIn, isVolatile } from '../../tree/expression.js';
+import {
+  type AggregateCall,
+  expressionsOf,
+  outputOf,
+  type Plan,
+  passing,
+  project,
+  type WindowCall,
+} from '../../tree/plan.js';
+import { mapChildren } from '../../tree/traverse.js';
+import { isUntyped } from '../../types/traits.js';
+import type { Rule } from '../rule.js';
+
+/** Drops each column that nothing above reads. A declared column stays, because reading it checks it. */
+export const pruneColumns: Rule = {
+  name: 'prune columns',
+  apply: (plan) => prune(plan, new Set(outputOf(plan))),
+};
+
+function prune(plan: Plan, wanted: ReadonlySet<Column>): Plan {
+  const node = withoutUnwanted(plan, wanted);
+  const passesOn = node.kind !== 'project' && node.kind !== 'aggregate';
+  const needed = new Set([...(passesOn ? wanted : []), ...inputsOf(node)]);
+  return mapChildren(node, (child) => {
+    const pruned = prune(child, needed);
+    const kept = outputOf(pruned).filter((column) => needed.has(column));
+    // These hold whole rows, so what was only needed further down is dropped on the way in.
+    const holdsRows =
+      node.kind === 'sort' || node.kind === 'window' || (node.kind === 'join' && child === node.children[1]);
+    return holdsRows && kept.length < outputOf(pruned).length ? project(pruned, passing(kept)) : pruned;
+  });
+}
+
+function withoutUnwanted(plan: Plan, wanted: ReadonlySet<Column>): Plan {
+  const isWanted = ({ column }: { column: Column }): boolean => wanted.has(column);
+  switch (plan.kind) {
+    case 'scan':
+      return {
+        ...plan,
+        reads: plan.reads.filter(
+          (read) => isWanted(read) || ('path' in read && !isUntyped(read.column.type)),
+        ),
+      };
+    case 'project':
+      return { ...plan, items: plan.items.filter((item) => isWanted(item) || isVolatile(item.expr)) };
+    case 'aggregate':
+      return { ...plan, calls: plan.calls.filter(isWanted) };
+    case 'window':
+      return plan.calls.some(isWanted)
+        ? { ...plan, calls: plan.calls.filter(isWanted) }
+        : withoutUnwanted(plan.children[0], wanted);
+    default:
+      return plan;
+  }
+}
+
+/** The columns that a node itself reads. */
+function inputsOf(plan: Plan): readonly Column[] {
+  const ofCall = (call: AggregateCall | WindowCall): Column[] => [
+    ...call.args,
+    ...('filter' in call && call.filter ? [call.filter] : []),
+  ];
+  switch (plan.kind) {
+    case 'aggregate':
+      return [...plan.keys, ...plan.calls.flatMap(ofCall), ...(plan.watermark ? [plan.watermark.time] : [])];
+    case 'window':
+      return [
+        ...plan.partitionBy,
+        ...plan.orderBy.map(({ column }) => column),
+        ...plan.calls.flatMap(ofCall),
+      ];
+    case 'sort':
+      return plan.keys.map(({ column }) => column);
+    case 'distinct':
+    case 'union':
+      return outputOf(plan);
+    default:
+      return expressionsOf(plan).flatMap(columnsIn);
+  }
+}

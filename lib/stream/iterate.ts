@@ -1,0 +1,59 @@
+import { addAbortSignal, Readable } from 'node:stream';
+import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
+import type { RunOptions } from './options.js';
+import type { Statement } from './statement.js';
+import { outletOf } from './transform.js';
+
+export type Source = Iterable<unknown> | AsyncIterable<unknown>;
+
+/** Runs a statement over any iterable: of objects, or of chunks of text or bytes. However it ends, it closes the source. */
+export async function* iterate(
+  statement: Statement,
+  source: Source,
+  options: RunOptions,
+  signal: AbortSignal | undefined,
+): AsyncGenerator<unknown> {
+  const whole = typeof source === 'string' || source instanceof Uint8Array ? [source] : source;
+  const items = Symbol.asyncIterator in whole ? whole[Symbol.asyncIterator]() : whole[Symbol.iterator]();
+  const output = new Readable({ objectMode: true, read: () => undefined });
+  if (signal) addAbortSignal(signal, output);
+  let feeder: Feeder | undefined;
+  let failure: { error: unknown } | undefined;
+  let over = false;
+
+  const feed = async (): Promise<void> => {
+    let item = await items.next();
+    const isBytes =
+      options.input !== undefined || typeof item.value === 'string' || item.value instanceof Uint8Array;
+    const run = isBytes
+      ? byteFeeder(statement, options, outletOf(output))
+      : new ObjectFeeder(statement, options, outletOf(output));
+    feeder = run;
+    const writing = async (): Promise<void> => {
+      for (; !item.done && !over; item = await items.next())
+        await new Promise<void>((done) => run.write(item.value, done));
+      run.end();
+    };
+    await Promise.race([run.finished, writing().then(() => run.finished)]);
+  };
+  // An error waits behind the rows that came before it.
+  feed()
+    .catch((error: unknown) => {
+      failure = { error };
+    })
+    .finally(() => {
+      over = true;
+      output.push(null);
+    });
+
+  try {
+    yield* output;
+    if (failure) throw failure.error;
+  } finally {
+    over = true;
+    feeder?.cancel();
+    (source as Partial<Readable>).destroy?.();
+    // Not awaited: a source that is waiting for its next item answers only when that comes.
+    Promise.resolve(items.return?.()).catch(() => undefined);
+  }
+}

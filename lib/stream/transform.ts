@@ -1,0 +1,109 @@
+import { addAbortSignal, type Readable, Transform, type TransformCallback } from 'node:stream';
+import { lazyPackage } from '../errors/lazy.js';
+import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
+import { delivered, releaseIterable, releaseSources } from './neighbours.js';
+import type { RunOptions } from './options.js';
+import type { Outlet } from './sink.js';
+import type { Statement } from './statement.js';
+
+const through2 = lazyPackage<typeof import('through2')>('through2');
+
+/** A Transform that runs a statement. A side is bytes where its format is named, and else objects. */
+export function createTransform(
+  statement: Statement,
+  options: RunOptions,
+  signal: AbortSignal | undefined,
+): Transform {
+  const [takesObjects, givesObjects] = [options.input === undefined, options.output === 'objects'];
+  let state: 'running' | 'ending' | 'over' = 'running';
+  /** The callback of the write or the flush that the run has not yet answered. */
+  let pending: TransformCallback | undefined;
+
+  const answer = (): void => {
+    const callback = pending;
+    pending = undefined;
+    callback?.();
+  };
+  const transform = (chunk: unknown, _encoding: string, callback: TransformCallback): void => {
+    pending = callback;
+    if (state === 'over') answer();
+    else feeder.write(chunk, answer);
+  };
+  const flush = (callback: TransformCallback): void => {
+    pending = callback;
+    if (state === 'over') answer();
+    else state = 'ending';
+    feeder.end();
+  };
+  const destroy = (error: Error | null, callback: (error: Error | null) => void): void => {
+    feeder.cancel();
+    callback(error);
+  };
+
+  // Upload clients check for Node's own Readable, which through2's streams are not.
+  const stream =
+    takesObjects && givesObjects
+      ? (through2().objectTransform({ destroy }, transform, flush) as unknown as Transform)
+      : new Transform({
+          writableObjectMode: takesObjects,
+          readableObjectMode: givesObjects,
+          transform,
+          flush,
+          destroy,
+        });
+  const outlet = outletOf(stream);
+  const feeder: Feeder = takesObjects
+    ? new ObjectFeeder(statement, options, outlet)
+    : byteFeeder(statement, options, outlet);
+  if (signal) addAbortSignal(signal, stream);
+
+  feeder.finished.then(
+    () => {
+      const early = state === 'running';
+      state = 'over';
+      if (stream.destroyed) return;
+      if (early) stopEarly(stream);
+      answer();
+    },
+    async (error: Error) => {
+      await delivered(stream);
+      stream.destroy(error);
+    },
+  );
+  return stream;
+}
+
+/** A LIMIT is met: the output ends, and the source is let go. */
+function stopEarly(stream: Transform): void {
+  stream.push(null);
+  releaseIterable(stream);
+  releaseSources(stream);
+}
+
+/** The readable side of a stream, as an outlet. Once the stream is destroyed, a run that waits on it is dropped. */
+export function outletOf(stream: Readable): Outlet {
+  let wake: (() => void) | undefined;
+  let full = false;
+  const read = stream._read.bind(stream);
+  stream._read = (size) => {
+    full = false;
+    wake?.();
+    read(size);
+  };
+  stream.once('close', () => wake?.());
+  return {
+    push(chunk) {
+      full = stream.destroyed || !stream.push(chunk);
+      return !full;
+    },
+    wanted: () =>
+      new Promise((resolve, reject) => {
+        wake = () => {
+          wake = undefined;
+          if (stream.destroyed) reject(new Error('The stream was closed.'));
+          else resolve();
+        };
+        if (!full || stream.destroyed) wake();
+      }),
+  };
+}

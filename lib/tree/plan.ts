@@ -1,0 +1,200 @@
+import type { Int64, Present } from '../values/value.js';
+import type { Column, Expr } from './expression.js';
+import type { Aggregator, RowsKernel, WindowKernel } from './kernels.js';
+import type { Frame, SortDirection } from './query.js';
+
+/**
+ * A resolved query. The nodes that hold state (aggregate, window, sort, distinct) read plain
+ * columns: a projection below them computes whatever can fail, so a bad record never reaches them.
+ */
+export type Plan =
+  Scan | Rows | Filter | Project | Generate | Join | Aggregate | Window | Sort | Distinct | Limit | Union;
+
+interface Node<Kind, Children extends readonly Plan[] = readonly [Plan]> {
+  readonly kind: Kind;
+  readonly children: Children;
+}
+
+export interface Scan extends Node<'scan', readonly []> {
+  /** A lookup table's name, or undefined for the input. */
+  readonly table: string | undefined;
+  readonly reads: readonly Read[];
+}
+
+export type Read =
+  /** An empty path is the whole record. */
+  | { readonly column: Column; readonly path: readonly string[] }
+  /** Something known about the record, such as its file's name. */
+  | { readonly column: Column; readonly fact: string };
+
+export interface Rows extends Node<'rows', readonly []> {
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Expr[])[];
+}
+
+export interface Filter extends Node<'filter'> {
+  readonly condition: Expr;
+}
+
+export interface Item {
+  readonly column: Column;
+  readonly expr: Expr;
+}
+
+export interface Project extends Node<'project'> {
+  readonly items: readonly Item[];
+}
+
+export interface Generate extends Node<'generate'> {
+  readonly name: string;
+  readonly args: readonly Expr[];
+  readonly kernel: RowsKernel;
+  readonly outer: boolean;
+  readonly columns: readonly Column[];
+}
+
+/** The right side is held in memory, and the left streams past it. */
+export type Join = Node<'join', readonly [left: Plan, right: Plan]> &
+  (
+    | {
+        /** `single` is a left join that allows one match, and `first` one that takes the first. */
+        readonly type: 'inner' | 'left' | 'single' | 'first';
+        readonly condition: Expr;
+      }
+    /** Adds to each left row, for each condition, whether some right row meets it. */
+    | { readonly type: 'mark'; readonly marks: readonly Item[] }
+  );
+
+export interface AggregateCall {
+  readonly column: Column;
+  readonly name: string;
+  readonly aggregator: Aggregator;
+  readonly args: readonly Column[];
+  readonly skipsNull: readonly boolean[];
+  readonly distinct: boolean;
+  readonly filter: Column | undefined;
+}
+
+export interface Aggregate extends Node<'aggregate'> {
+  readonly keys: readonly Column[];
+  readonly calls: readonly AggregateCall[];
+  readonly watermark: { readonly window: Column; readonly time: Column; readonly delay: Int64 } | undefined;
+}
+
+export interface SortKey extends SortDirection {
+  readonly column: Column;
+}
+
+/** For ROWS, a count. For RANGE, what moves the current row's sort key to the frame's edge. */
+export type FrameOffset = number | ((key: Present) => Present);
+
+export type WindowCall = { readonly frame: Frame<FrameOffset> } & (
+  | AggregateCall
+  | {
+      readonly column: Column;
+      readonly name: string;
+      readonly kernel: WindowKernel;
+      readonly args: readonly Column[];
+    }
+);
+
+export interface Window extends Node<'window'> {
+  readonly partitionBy: readonly Column[];
+  readonly orderBy: readonly SortKey[];
+  readonly calls: readonly WindowCall[];
+}
+
+export interface Sort extends Node<'sort'> {
+  readonly keys: readonly SortKey[];
+  /** How many leading rows are wanted. */
+  readonly top: number | undefined;
+}
+
+export type Distinct = Node<'distinct'>;
+
+export interface Limit extends Node<'limit'> {
+  readonly count: number;
+  readonly offset: number;
+}
+
+/** Each child gives its columns in the order of `columns`. */
+export interface Union extends Node<'union', readonly Plan[]> {
+  readonly columns: readonly Column[];
+}
+
+/** The columns of a plan's rows, in order. */
+export function outputOf(plan: Plan): readonly Column[] {
+  const columnsOf = (holders: readonly { column: Column }[]): Column[] => holders.map(({ column }) => column);
+  switch (plan.kind) {
+    case 'scan':
+      return columnsOf(plan.reads);
+    case 'rows':
+    case 'union':
+      return plan.columns;
+    case 'project':
+      return columnsOf(plan.items);
+    case 'generate':
+      return [...outputOf(plan.children[0]), ...plan.columns];
+    case 'join':
+      return [
+        ...outputOf(plan.children[0]),
+        ...(plan.type === 'mark' ? columnsOf(plan.marks) : outputOf(plan.children[1])),
+      ];
+    case 'aggregate':
+      return [...plan.keys, ...columnsOf(plan.calls)];
+    case 'window':
+      return [...outputOf(plan.children[0]), ...columnsOf(plan.calls)];
+    default:
+      return outputOf(plan.children[0]);
+  }
+}
+
+/** The node with each of its own expressions rewritten. It is the same object where none changed. */
+export function mapExpressions(plan: Plan, rewrite: (expr: Expr) => Expr): Plan {
+  let changed = false;
+  const visit = (expr: Expr): Expr => {
+    const rewritten = rewrite(expr);
+    changed ||= rewritten !== expr;
+    return rewritten;
+  };
+  const visitItem = ({ column, expr }: Item): Item => ({ column, expr: visit(expr) });
+  const rebuilt = (): Plan => {
+    if (plan.kind === 'rows') return { ...plan, rows: plan.rows.map((row) => row.map(visit)) };
+    if (plan.kind === 'project') return { ...plan, items: plan.items.map(visitItem) };
+    if (plan.kind === 'generate') return { ...plan, args: plan.args.map(visit) };
+    if ('marks' in plan) return { ...plan, marks: plan.marks.map(visitItem) };
+    return 'condition' in plan ? { ...plan, condition: visit(plan.condition) } : plan;
+  };
+  const result = rebuilt();
+  return changed ? result : plan;
+}
+
+export function expressionsOf(plan: Plan): Expr[] {
+  const found: Expr[] = [];
+  mapExpressions(plan, (expr) => {
+    found.push(expr);
+    return expr;
+  });
+  return found;
+}
+
+export function filter(child: Plan, condition: Expr): Filter {
+  return { kind: 'filter', condition, children: [child] };
+}
+
+export function project(child: Plan, items: readonly Item[]): Project {
+  return { kind: 'project', items, children: [child] };
+}
+
+export function passing(columns: readonly Column[]): Item[] {
+  return columns.map((column) => ({ column, expr: column }));
+}
+
+/** The child's columns, and some more. */
+export function extend(child: Plan, items: readonly Item[]): Plan {
+  return items.length === 0 ? child : project(child, [...passing(outputOf(child)), ...items]);
+}
+
+export function definitionsIn(plan: Project): Map<number, Expr> {
+  return new Map(plan.items.map(({ column, expr }) => [column.id, expr]));
+}

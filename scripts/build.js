@@ -1,0 +1,30 @@
+// Builds dist/: the library with its types, the two scanners, and the command.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import asc from 'assemblyscript/asc';
+import { build } from 'esbuild';
+
+rmSync('dist', { recursive: true, force: true });
+
+// `npm run typecheck` checks the types; this only writes them.
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
+
+for (const name of ['json', 'csv']) {
+  const flags = '-O3 --enable simd --runtime stub --importMemory --noAssert --use abort='.split(' ');
+  const args = [`lib/formats/scanner/assembly/${name}.ts`, '-o', `dist/${name}.wasm`, ...flags];
+  const { error } = await asc.main(args, { stdout: process.stdout, stderr: process.stderr });
+  if (error) throw error;
+}
+
+// Node takes longer to load some hundred modules than a small job takes to run, so the command is bundled.
+await build({
+  entryPoints: { main: 'lib/cli/main.ts', worker: 'lib/api/worker.ts' },
+  outdir: 'dist/command',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  packages: 'external',
+});
