@@ -4,11 +4,20 @@ import { bindDynamically } from '../functions/binding/dispatch.js';
 import { type ArgumentType, type Candidate, candidatesFor, choose } from '../functions/binding/overloads.js';
 import type { CallSite, ScalarDefinition } from '../functions/definition.js';
 import { BUILT_INS } from '../functions/registry.js';
-import { builtInCall, type Call, type Column, type Expr, type Lambda, literal } from '../tree/expression.js';
+import {
+  builtInCall,
+  type Call,
+  type Column,
+  type Expr,
+  type Lambda,
+  literal,
+  textOf,
+} from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
-import { isText, isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
+import { isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
 import { BOOLEAN, type SqlType, STRING } from '../types/types.js';
 import { castKernel, tryCastKernel } from '../values/cast/index.js';
+import { specialDatetime } from '../values/time/special.js';
 import type { Settings } from '../values/value.js';
 
 /** A lambda whose body can be resolved only once its function has typed its parameters. */
@@ -41,9 +50,18 @@ export class Builder {
     return { kind: 'column', id: this.columnCount++, name, type, children: [] };
   }
 
-  cast(expr: Expr, type: SqlType, name: 'cast' | 'try_cast' = 'cast'): Expr {
+  /** The expression as `type`: itself, if it has that type already. */
+  cast(expr: Expr, type: SqlType): Expr {
     if (sameType(expr.type, type)) return expr;
     if (expr.kind === 'lambda') return { ...expr, type, children: [this.cast(expr.children[0], type)] };
+    return this.castCall('cast', expr, type);
+  }
+
+  castCall(name: 'cast' | 'try_cast', expr: Expr, type: SqlType): Expr {
+    const word = expr.type.kind === 'string' ? textOf(expr) : undefined;
+    const special = word === undefined ? undefined : specialDatetime(word, type, this.settings);
+    if (special !== undefined) return literal(type, special);
+
     const key = `${name} ${typeKey(expr.type)} ${typeKey(type)}`;
     if (!this.casts.has(key)) {
       const make = name === 'cast' ? castKernel : tryCastKernel;
@@ -58,7 +76,9 @@ export class Builder {
   /** The expression as a BOOLEAN, for `place`: WHERE, AND, WHEN and their like. */
   condition(expr: Expr, place: string): Expr {
     const { type } = expr;
-    if (type.kind === 'boolean' || type.kind === 'void' || isText(type) || isUntyped(type))
+    // Spark reads a STRING as a BOOLEAN for an operator, but not for a clause.
+    const readsText = type.kind === 'string' && (place === 'AND' || place === 'OR');
+    if (type.kind === 'boolean' || type.kind === 'void' || readsText || isUntyped(type))
       return this.cast(expr, BOOLEAN);
     throw queryError('DATATYPE_MISMATCH', `${place} needs a BOOLEAN, but got ${typeLabel(type)}.`);
   }

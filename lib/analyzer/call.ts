@@ -4,6 +4,8 @@ import { wrongArgumentCount } from '../functions/binding/overloads.js';
 import type { Definition, ScalarDefinition } from '../functions/definition.js';
 import { BUILT_INS } from '../functions/registry.js';
 import { type Expr, variable } from '../tree/expression.js';
+import { printSyntax } from '../tree/print-syntax.js';
+import type { SortItem } from '../tree/query.js';
 import type { CallSyntax, LambdaSyntax, Syntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
 import { deferAggregate } from './aggregation.js';
@@ -80,6 +82,8 @@ export function resolveArguments({ children }: CallSyntax, env: Environment): Ex
 
 function labelOf(syntax: Syntax): string {
   if (syntax.kind === 'name') return syntax.parts[syntax.parts.length - 1];
+  const key = syntax.kind === 'index' ? syntax.children[1] : undefined;
+  if (key?.kind === 'literal' && typeof key.value === 'string') return key.value;
   return syntax.kind === 'alias' || syntax.kind === 'field' ? syntax.name : '';
 }
 
@@ -123,4 +127,18 @@ function checkClauses(call: CallSyntax, { kind }: Definition): void {
     call.ignoreNulls && !TAKE_IGNORE_NULLS.includes(call.name) && 'IGNORE NULLS',
   ].find(Boolean);
   if (refused) throw queryError('INVALID_SQL_SYNTAX', `${call.name} does not take ${refused}.`);
+  if (call.name === 'count' && call.children.length === 0)
+    throw wrongArgumentCount('count', [[1, Infinity]], 0);
+  const isArgument = ({ expression }: SortItem): boolean =>
+    printSyntax(expression) === printSyntax(call.children[0]);
+  if (
+    call.distinct &&
+    call.withinGroup &&
+    (call.children.length === 0 || !call.withinGroup.every(isArgument))
+  ) {
+    throw queryError(
+      'INVALID_WITHIN_GROUP_EXPRESSION',
+      'With DISTINCT, WITHIN GROUP can order only by the first argument.',
+    );
+  }
 }

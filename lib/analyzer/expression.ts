@@ -1,7 +1,7 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { evaluateOnce } from '../evaluate/index.js';
-import { type Expr, literal } from '../tree/expression.js';
+import { type Expr, literal, textOf } from '../tree/expression.js';
 import type { Select } from '../tree/query.js';
 import type { LiteralSyntax, NameSyntax, ParameterSyntax, Syntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
@@ -62,21 +62,20 @@ function resolveNode(syntax: Syntax, env: Environment): Expr {
       return fieldOf(builder, resolve(syntax.children[0], env), syntax.name);
     case 'index': {
       const [base, index] = syntax.children.map((child) => resolve(child, env));
-      const byName =
-        index.kind === 'literal' &&
-        typeof index.value === 'string' &&
-        ['variant', 'struct'].includes(base.type.kind);
-      return byName ? fieldOf(builder, base, index.value) : builder.call('index', [base, index]);
+      const name = index.type.kind === 'string' ? textOf(index) : undefined;
+      const holder = base.type.kind === 'array' ? base.type.element : base.type;
+      const byName = name !== undefined && (holder.kind === 'struct' || base.type.kind === 'variant');
+      return byName ? fieldOf(builder, base, name) : builder.call('index', [base, index]);
     }
     case 'alias':
       return resolve(syntax.children[0], env);
     case 'call':
       return resolveCall(syntax, env);
     case 'cast':
-      return builder.cast(
+      return builder.castCall(
+        syntax.lenient ? 'try_cast' : 'cast',
         resolve(syntax.children[0], env),
         syntax.type,
-        syntax.lenient ? 'try_cast' : 'cast',
       );
     case 'and':
     case 'or': {

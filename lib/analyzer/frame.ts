@@ -30,6 +30,9 @@ export function resolveFrame(spec: WindowSpec, env: Environment): ResolvedFrame 
     start: { kind: 'unbounded' },
     end: { kind: spec.orderBy.length > 0 ? 'current' : 'unbounded' },
   };
+  if (start.kind === 'following' && end.kind !== 'following' && end.kind !== 'unbounded') {
+    throw queryError('DATATYPE_MISMATCH', 'This frame ends before it starts.', { span: spec.span });
+  }
   const offsets = [start, end].flatMap((bound) =>
     'offset' in bound ? [constantOffset(bound.offset, env)] : [],
   );

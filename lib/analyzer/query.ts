@@ -30,11 +30,15 @@ export function analyzeQuery(query: Query, around: Context, outer: Scope | undef
 }
 
 function withCommonTables(query: Query, around: Context): Context {
-  return query.with.reduce((context, { alias, query: definition }) => {
+  let context = around;
+  for (const { alias, query: definition } of query.with) {
+    // Each sees only those before it, so `WITH t AS (SELECT … FROM t)` reads the input.
+    const earlier = context;
     const analyze = (): Relation =>
-      at(definition.span, () => aliased(context.analyzeQuery(definition, context, undefined), alias));
-    return { ...context, commonTables: new Map(context.commonTables).set(foldName(alias.name), analyze) };
-  }, around);
+      at(definition.span, () => aliased(earlier.analyzeQuery(definition, earlier, undefined), alias));
+    context = { ...earlier, commonTables: new Map(earlier.commonTables).set(foldName(alias.name), analyze) };
+  }
+  return context;
 }
 
 function analyzeBody(body: Query['body'], context: Context, outer: Scope | undefined): Relation {

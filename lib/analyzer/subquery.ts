@@ -15,11 +15,11 @@ import {
 import { definitionsIn, extend, type Plan } from '../tree/plan.js';
 import type { SubquerySyntax } from '../tree/syntax.js';
 import { replaceDown, transformUp } from '../tree/traverse.js';
-import { BOOLEAN, structType } from '../types/types.js';
-import type { Value } from '../values/value.js';
+import { BOOLEAN, type StructType } from '../types/types.js';
+import type { List } from '../values/value.js';
 import type { Builder } from './builder.js';
 import type { Relation } from './context.js';
-import { Decorrelator, unsupported } from './decorrelate.js';
+import { type Decorrelated, Decorrelator, unsupported } from './decorrelate.js';
 import { type Environment, resolve } from './expression.js';
 import type { Scope } from './scope.js';
 import type { Stage } from './stage.js';
@@ -110,7 +110,7 @@ function attach(
 ): Attachment {
   const { plan } = relation;
   const alwaysOneRow = decorrelator.isCorrelated(plan) && wholeAggregateUnder(plan) !== undefined;
-  if (use === 'scalar') return attachScalar(plan, resultOf(relation, 1), builder, decorrelator);
+  if (use === 'scalar') return attachScalar(plan, resultOf(relation, 1)[0], builder, decorrelator);
   if (use === 'exists') {
     if (alwaysOneRow) throw unsupported('from EXISTS with an aggregate and no GROUP BY');
     const { plan: rows, ties } = decorrelator.lift(
@@ -119,30 +119,28 @@ function attach(
     const found = builder.column('exists', BOOLEAN);
     return { value: found, conditions: [chain('and', ties)], join: markJoin(rows, [found]) };
   }
-  const width =
-    relation.entries.filter(({ hidden }) => !hidden).length > 1 && tested.type.kind === 'struct'
-      ? tested.type.fields.length
-      : 1;
-  const member = resultOf(relation, width);
-  if (!alwaysOneRow) return attachIn(decorrelator.lift(plan), tested, member, builder);
-  const scalar = attachScalar(plan, member, builder, decorrelator);
+  const isTuple =
+    tested.type.kind === 'struct' && relation.entries.filter(({ hidden }) => !hidden).length > 1;
+  const parts = isTuple ? partsOf(tested, tested.type as StructType) : [tested];
+  const members = resultOf(relation, parts.length);
+  if (!alwaysOneRow) return attachIn(decorrelator.lift(plan), parts, members, builder);
+  if (isTuple) throw unsupported('from a tuple IN with an aggregate and no GROUP BY');
+  const scalar = attachScalar(plan, members[0], builder, decorrelator);
   return { ...scalar, value: builder.call('=', [tested, scalar.value]) };
 }
 
-/** The subquery's one column, or a struct of its several. */
-function resultOf({ entries }: Relation, width: number): Expr {
+function partsOf(tuple: Expr, { fields }: StructType): Expr[] {
+  return fields.map(({ type }, index) =>
+    builtInCall(`part ${index + 1}`, type, [tuple], (struct) => (struct as List)[index]),
+  );
+}
+
+/** The subquery's columns, which must be `width` in number. */
+function resultOf({ entries }: Relation, width: number): Expr[] {
   const visible = entries.filter(({ hidden }) => !hidden);
-  if (visible.length !== width || visible.some(({ open }) => open)) {
-    throw queryError(
-      'INVALID_SUBQUERY_EXPRESSION',
-      `This subquery must select ${width === 1 ? 'one column' : `${width} columns`}.`,
-    );
-  }
-  const columns = visible.map(({ value }) => value);
-  if (width === 1) return columns[0];
-  return builtInCall('struct', structType(columns), columns, (...fields) => fields as Value[], {
-    strict: false,
-  });
+  if (visible.length === width && !visible.some(({ open }) => open)) return visible.map(({ value }) => value);
+  const wanted = width === 1 ? 'one column' : `${width} columns`;
+  throw queryError('INVALID_SUBQUERY_EXPRESSION', `This subquery must select ${wanted}.`);
 }
 
 function markJoin(right: Plan, columns: readonly Column[]): Attachment['join'] {
@@ -154,20 +152,28 @@ function markJoin(right: Plan, columns: readonly Column[]): Attachment['join'] {
 
 /** IN is NULL where nothing matches but a NULL on either side might have. */
 function attachIn(
-  { plan, ties }: ReturnType<Decorrelator['lift']>,
-  tested: Expr,
-  member: Expr,
+  { plan, ties }: Decorrelated,
+  parts: readonly Expr[],
+  members: readonly Expr[],
   builder: Builder,
 ): Attachment {
-  const [matched, anyNull, anyRow] = ['matched', 'any_null', 'any_row'].map((name) =>
+  const equalities = parts.map((part, index) => builder.call('=', [part, members[index]]));
+  const mightEqual = equalities.map(
+    (equal): Expr => ({ kind: 'coalesce', type: BOOLEAN, children: [equal, TRUE] }),
+  );
+  const hasNull = (values: readonly Expr[]): Expr =>
+    chain(
+      'or',
+      values.map((value) => builder.call('isnull', [value])),
+    );
+  const tests = [equalities, [hasNull(members), ...mightEqual], [hasNull(parts), ...mightEqual]];
+  const [matched, ...unknown] = ['matched', 'null_member', 'null_value'].map((name) =>
     builder.column(name, BOOLEAN),
   );
-  const tests = [builder.call('=', [tested, member]), builder.call('isnull', [member]), TRUE];
-  const unknown = chain('or', [anyNull, chain('and', [anyRow, builder.call('isnull', [tested])])]);
   return {
-    value: caseWhen(matched, TRUE, unknown, literal(BOOLEAN, null), FALSE),
-    conditions: tests.map((test) => chain('and', [...ties, test])),
-    join: markJoin(plan, [matched, anyNull, anyRow]),
+    value: caseWhen(matched, TRUE, chain('or', unknown), literal(BOOLEAN, null), FALSE),
+    conditions: tests.map((terms) => chain('and', [...ties, ...terms])),
+    join: markJoin(plan, [matched, ...unknown]),
   };
 }
 

@@ -32,28 +32,27 @@ interface KeyPair {
   readonly nullMatches: boolean;
 }
 
+/** Gives undefined for a row that can match nothing. */
+type RowKey = (row: Row) => Key | undefined;
+
 const NO_ROWS: readonly Row[] = [];
 
 /** A join's right rows, hashed by the equalities in one condition. It narrows the search; the condition still decides. */
 export class JoinIndex {
   private readonly buckets = new Map<Key, Row[]>();
-  private readonly leftKey: (row: Row) => Key | undefined;
-  private readonly rightKey: (row: Row) => Key | undefined;
-  private readonly admits: (row: Row) => Value;
+  private readonly leftKey: RowKey;
+  private readonly rightKey: RowKey;
 
   constructor(condition: Expr, sides: JoinSides) {
     const terms = termsOf('and', condition).filter((term) => !isVolatile(term));
     const pairs = terms.flatMap((term) => keyPair(term, sides) ?? []);
-    this.leftKey = rowKey(pairs, 'left', sides);
-    this.rightKey = rowKey(pairs, 'right', sides);
-    // IN asks whether any right row is NULL. Without this it would look through them all for each left row.
-    const nullTests = terms.filter((term) => callOf(term, 'isnull') && readsOnly(term, sides.right));
-    this.admits = conditionFor(chain('and', nullTests), layoutOf(sides.right), sides.backend);
+    this.leftKey = onlyWhere(terms, sides.left, sides.backend, rowKey(pairs, 'left', sides));
+    this.rightKey = onlyWhere(terms, sides.right, sides.backend, rowKey(pairs, 'right', sides));
   }
 
   /** Computes what can fail, and gives the step that files the row. */
   prepare(row: Row): () => void {
-    const key = this.admits(row) === true ? this.rightKey(row) : undefined;
+    const key = this.rightKey(row);
     return () => {
       if (key === undefined) return;
       const bucket = this.buckets.get(key);
@@ -76,12 +75,15 @@ function keyPair(term: Expr, { left, right }: JoinSides): KeyPair | undefined {
   return ofLeft && ofRight && { left: ofLeft, right: ofRight, nullMatches: equality?.name === 'equal_null' };
 }
 
-/** Gives undefined for a row that can match nothing. */
-function rowKey(
-  pairs: readonly KeyPair[],
-  side: 'left' | 'right',
-  sides: JoinSides,
-): (row: Row) => Key | undefined {
+/** IN asks which rows of a side hold a NULL. Testing that first saves a look at every pair of rows. */
+function onlyWhere(terms: readonly Expr[], side: readonly Column[], backend: Backend, key: RowKey): RowKey {
+  const isNullTest = (term: Expr): boolean => termsOf('or', term).every((test) => callOf(test, 'isnull'));
+  const tests = terms.filter((term) => isNullTest(term) && readsOnly(term, side));
+  const admits = conditionFor(chain('and', tests), layoutOf(side), backend);
+  return tests.length === 0 ? key : (row) => (admits(row) === true ? key(row) : undefined);
+}
+
+function rowKey(pairs: readonly KeyPair[], side: 'left' | 'right', sides: JoinSides): RowKey {
   const parts = pairs.map((pair) => {
     const compute = evaluatorFor(pair[side], layoutOf(sides[side]), sides.backend);
     const key = matchingKey(pair, sides.settings);

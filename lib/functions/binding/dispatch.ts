@@ -1,7 +1,7 @@
 import { excerpt } from '../../errors/display.js';
 import { rowError, SqlxError } from '../../errors/error.js';
 import type { Kernel } from '../../tree/kernels.js';
-import { isUntyped, sameType, typeKey } from '../../types/traits.js';
+import { isInterval, isNumeric, isUntyped, sameType, typeKey } from '../../types/traits.js';
 import {
   BIGINT,
   BOOLEAN,
@@ -13,10 +13,10 @@ import {
   VARIANT,
   VOID,
 } from '../../types/types.js';
-import { castKernel } from '../../values/cast/index.js';
+import { castKernel, unchanged } from '../../values/cast/index.js';
 import { jsonTextFor } from '../../values/json/write.js';
 import { notANumber, numberSpelledBy } from '../../values/spelled.js';
-import type { Present, Settings, Value, Variant } from '../../values/value.js';
+import type { Boxed, Present, Settings, Value, Variant } from '../../values/value.js';
 import {
   HUGE_INTEGER,
   ownType,
@@ -25,9 +25,10 @@ import {
   VARIANT_ARRAY,
   VARIANT_OBJECT,
 } from '../../values/variant.js';
-import type { CallSite, ScalarBinding } from '../definition.js';
+import { type CallSite, rememberLast, type ScalarBinding } from '../definition.js';
 import type { Accepted } from '../parameters.js';
-import { type Candidate, choose, takesAsItIs, targetOf } from './overloads.js';
+import { adapt, type Compute, type Convert, inTurn, type Passage } from './adapt.js';
+import { type Candidate, type Choice, choose, takesAsItIs, targetOf } from './overloads.js';
 
 // A VARIANT behaves as a column of its value's own type would. Where a function takes several types,
 // the call is therefore bound again for each combination of own types that the rows bring.
@@ -39,8 +40,13 @@ interface Dispatched {
   readonly wantsNumber: boolean;
 }
 
-type Convert = (value: Value) => Value;
-type Compute = (args: Value[]) => Value;
+interface Bound {
+  readonly choice: Choice<ScalarBinding>;
+  readonly site: CallSite;
+  readonly binding: ScalarBinding;
+  /** The type that each argument was taken to have. */
+  readonly types: readonly SqlType[];
+}
 
 /** The bindings made so far, by the own type of each dispatched argument in turn. */
 interface Branch {
@@ -116,7 +122,7 @@ class Dispatcher {
   kernel(returns: SqlType): Kernel {
     const root: Branch = { next: new Map() };
     const { dispatched, settings } = this;
-    const dispatch = (...args: Value[]): Value => {
+    const computeFor = (args: Value[]): Compute => {
       let branch = root;
       for (const { index, wantsNumber } of dispatched) {
         const given = args[index] as Variant | null;
@@ -125,68 +131,86 @@ class Dispatcher {
         branch = branchFor(branch, typeOf(args[index]));
       }
       branch.compute ??= this.specialise(args, returns);
-      return branch.compute(args);
+      return branch.compute;
     };
-    return dispatch as Kernel;
+    const dispatch: Compute = (...args) => computeFor(args)(...args);
+    return (this.given.length === 2 ? this.withNumberTable(computeFor, dispatch) : dispatch) as Kernel;
   }
 
-  /** Binds for these own types. Spark would refuse a BIGINT where only an INT goes, but JSON has no INT. */
-  private attempt(own: readonly SqlType[]): ReturnType<Dispatcher['bind']> | SqlxError {
+  /** Two arguments are most often plain numbers, and a table of four finds their binding at once. */
+  private withNumberTable(computeFor: (args: Value[]) => Compute, dispatch: Compute): Compute {
+    const [leftVaries, rightVaries] = [0, 1].map((position) =>
+      this.dispatched.some(({ index }) => index === position),
+    );
+    const table: (Compute | undefined)[] = [undefined, undefined, undefined, undefined];
+    return (left, right) => {
+      const row = leftVaries ? numberKind(left) : 0;
+      const column = rightVaries ? numberKind(right) : 0;
+      if (row === NO_NUMBER || column === NO_NUMBER) return dispatch(left, right);
+      const slot = 2 * row + column;
+      table[slot] ??= computeFor([left, right]);
+      return table[slot](left, right);
+    };
+  }
+
+  /**
+   * Binds for these own types. JSON has no INT and no TIMESTAMP, so where Spark would refuse a BIGINT
+   * it is tried as an INT, and text beside an interval as a TIMESTAMP.
+   */
+  private attempt(own: readonly SqlType[]): Bound | SqlxError {
     try {
       return this.bind(own);
     } catch (error) {
       if (!(error instanceof SqlxError)) throw error;
-      const narrowed =
-        own.includes(BIGINT) && this.attempt(own.map((type) => (type === BIGINT ? INT : type)));
-      return narrowed && !(narrowed instanceof SqlxError) ? narrowed : error;
+      const textIsTime = this.given.some(isInterval);
+      const standIns = own.map((type) =>
+        type.kind === 'bigint' ? INT : type.kind === 'string' && textIsTime ? TIMESTAMP : type,
+      );
+      const retried = standIns.some((type, position) => type !== own[position])
+        ? this.attempt(standIns)
+        : error;
+      return retried instanceof SqlxError ? error : retried;
     }
   }
 
-  private bind(own: readonly SqlType[]) {
-    const types = this.withOwnTypes(own);
-    const choice = choose(this.name, this.candidates, types);
-    const site = this.siteFor(choice.types);
-    return { choice, site, binding: choice.signature.bind(site) };
-  }
-
-  private withOwnTypes(own: readonly SqlType[]): SqlType[] {
+  private bind(own: readonly SqlType[]): Bound {
     const types = [...this.given];
     for (const [position, { index }] of this.dispatched.entries()) types[index] = own[position];
-    return types;
+    const choice = choose(this.name, this.candidates, types);
+    const site = this.siteFor(choice.types);
+    return { choice, site, types, binding: choice.signature.bind(site) };
   }
 
   private specialise(sample: readonly Value[], returns: SqlType): Compute {
     const own = this.dispatched.map(({ index }) => typeOf(sample[index]));
     const bound = this.attempt(own);
-    if (bound instanceof SqlxError) return (args) => this.refuse(args, bound);
+    if (bound instanceof SqlxError) return (...args) => this.refuse(args, bound);
 
-    const { choice, site, binding } = bound;
-    const kernel = 'kernel' in binding ? binding.kernel : binding.start();
-    const wrap = this.converter(binding.returns, returns);
-    const converters = this.withOwnTypes(own)
-      .slice(0, binding.passed)
-      .map((type, index): Convert => {
-        const implied = this.converter(type, choice.types[index]);
-        const further = this.converter(choice.types[index], binding.casts?.[index] ?? choice.types[index]);
-        if (this.dispatched.some((argument) => argument.index === index)) {
-          return (value) => (value === null ? null : further(implied(ownValue(value as Variant))));
-        }
-        if (site.constant(index) === undefined) return (value) => further(implied(value));
-        const constant = further(implied(sample[index]));
-        return () => constant;
-      });
-    return (args) => {
-      for (let index = 0; index < converters.length; index++) {
-        args[index] = converters[index](args[index]);
-        if (args[index] === null && choice.positions[index].strict) return null;
-      }
-      return wrap(kernel(...args));
-    };
+    const { choice, site, binding, types } = bound;
+    const passages = types.slice(0, binding.passed).map((type, index): Passage => {
+      const { strict } = choice.positions[index];
+      const target = binding.casts?.[index] ?? choice.types[index];
+      const casts = inTurn(this.cast(type, choice.types[index]), this.cast(choice.types[index], target));
+      const position = this.dispatched.findIndex((argument) => argument.index === index);
+      if (position < 0)
+        return { strict, convert: casts && site.constant(index) !== undefined ? rememberLast(casts) : casts };
+      const isOtherText =
+        this.dispatched[position].wantsNumber && own[position].kind === 'string' && isNumeric(target);
+      const convert = isOtherText
+        ? refuseText
+        : inTurn(ownValue as Convert, this.cast(own[position], type), casts);
+      return { strict, convert };
+    });
+    return adapt(
+      'kernel' in binding ? binding.kernel : binding.start(),
+      passages,
+      this.cast(binding.returns, returns),
+    );
   }
 
-  private converter(from: SqlType, to: SqlType): Convert {
+  private cast(from: SqlType, to: SqlType): Convert {
     const cast = sameType(from, to) ? undefined : castKernel(from, to, this.settings);
-    return cast ? (value) => (value === null ? null : cast(value as Present)) : (value) => value;
+    return cast === unchanged ? undefined : cast;
   }
 
   private refuse(args: readonly Value[], fault: SqlxError): never {
@@ -195,9 +219,24 @@ class Dispatcher {
       (value, position) => this.dispatched[position].wantsNumber && typeof value === 'string',
     );
     if (typeof text === 'string') throw notANumber(text);
+    const name = /^\w/.test(this.name) ? this.name : `The operator ${this.name}`;
     const shown = values.map((value) => excerpt(jsonTextFor(VARIANT, this.settings)(value)));
-    throw rowError(fault.code, `${this.name} cannot take ${shown.join(' and ')}.`, { hint: fault.reason });
+    throw rowError(fault.code, `${name} cannot be applied to ${shown.join(' and ')}.`, {
+      hint: fault.reason,
+    });
   }
+}
+
+function refuseText(text: Present): never {
+  throw notANumber(text as string);
+}
+
+const NO_NUMBER = -1;
+
+/** 0 for a BIGINT and 1 for a DOUBLE, among the VARIANTs that are quick to tell. */
+function numberKind(value: Value): number {
+  if (typeof value === 'number') return Number.isSafeInteger(value) ? 0 : 1;
+  return (value as Boxed | null)?.type === DOUBLE ? 1 : NO_NUMBER;
 }
 
 function typeOf(value: Value): SqlType {

@@ -19,7 +19,7 @@ function hexOfBytes(content: string | Uint8Array): string {
   return bytes.toString('hex').toUpperCase();
 }
 
-function unhex(digits: string): Uint8Array | null {
+export function unhex(digits: string): Uint8Array | null {
   if (/[^\da-f]/i.test(digits)) return null;
   return Buffer.from(digits.length % 2 === 0 ? digits : `0${digits}`, 'hex');
 }

@@ -13,12 +13,13 @@ import {
   requireConstant,
   scalar,
 } from '../definition.js';
+import { unhex } from '../math/radix.js';
 import { exactly, optional } from '../parameters.js';
 import { fromBase64, toBase64 } from './base64.js';
 import { decodeText, encodeText } from './charsets.js';
 
 const READERS = new Map<string, (text: string) => Uint8Array | undefined>([
-  ['hex', fromHex],
+  ['hex', (text) => unhex(text) ?? undefined],
   ['base64', (text) => fromBase64(text, true)],
   ['utf-8', toUtf8],
   ['utf8', toUtf8],
@@ -26,10 +27,6 @@ const READERS = new Map<string, (text: string) => Uint8Array | undefined>([
 
 /** A name with a space cannot be typed as a call: it is reached through `decode` alone. */
 const DECODE_BYTES = 'decode bytes';
-
-function fromHex(text: string): Uint8Array | undefined {
-  return /[^0-9a-f]/i.test(text) ? undefined : Buffer.from(text.length % 2 === 0 ? text : `0${text}`, 'hex');
-}
 
 function malformed(text: string, format: string): never {
   throw rowError('CONVERSION_INVALID_INPUT', `The text ${quoted(text)} is not valid ${format}.`, {
