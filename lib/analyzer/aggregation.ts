@@ -1,6 +1,5 @@
 import { excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
-import { candidatesFor } from '../functions/binding/overloads.js';
 import type { AggregateDefinition } from '../functions/definition.js';
 import { type Column, caseWhen, type Deferred, type Expr, literal, splitPath } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
@@ -71,9 +70,9 @@ export function deferAggregate(
       'NESTED_AGGREGATE_FUNCTION',
     );
 
-  const candidates = candidatesFor(call.name, definition.signatures, given.length);
+  const overloads = env.context.builder.overloads(definition, call.name, given.length);
   const { ignoreNulls = false, distinct = false } = call;
-  const { binding, args, strict } = env.context.builder.bind(call.name, candidates, given, {
+  const { binding, args, strict } = env.context.builder.bind(overloads, given, {
     ignoreNulls,
     withinGroup,
   });

@@ -1,10 +1,11 @@
 import { queryError } from '../errors/error.js';
 import { constantValue } from '../evaluate/index.js';
 import { bindDynamically } from '../functions/binding/dispatch.js';
-import { type ArgumentType, type Candidate, candidatesFor, choose } from '../functions/binding/overloads.js';
-import type { CallSite, ScalarDefinition } from '../functions/definition.js';
+import { type ArgumentType, Overloads } from '../functions/binding/overloads.js';
+import type { CallSite, ScalarDefinition, Signature } from '../functions/definition.js';
 import { BUILT_INS } from '../functions/registry.js';
 import {
+  always,
   builtInCall,
   type Call,
   type Column,
@@ -14,9 +15,9 @@ import {
   textOf,
 } from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
-import { isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
-import { BOOLEAN, type SqlType, STRING } from '../types/types.js';
-import { castKernel, tryCastKernel } from '../values/cast/index.js';
+import { isNested, isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
+import { BOOLEAN, type SqlType, STRING, VARIANT } from '../types/types.js';
+import { castKernel, toVariant, tryCastKernel } from '../values/cast/index.js';
 import { specialDatetime } from '../values/time/special.js';
 import type { Settings } from '../values/value.js';
 
@@ -42,6 +43,7 @@ export interface BoundCall<Bound> {
 /** Makes well-typed expressions: it picks each call's signature and inserts the casts that it implies. */
 export class Builder {
   private columnCount = 0;
+  private readonly overloadsByCall = new Map<string, Overloads<unknown>>();
   private readonly casts = new Map<string, Kernel | undefined>();
 
   constructor(readonly settings: Settings) {}
@@ -54,7 +56,9 @@ export class Builder {
   cast(expr: Expr, type: SqlType): Expr {
     if (sameType(expr.type, type)) return expr;
     if (expr.kind === 'lambda') return { ...expr, type, children: [this.cast(expr.children[0], type)] };
-    return this.castCall('cast', expr, type);
+    const boxes =
+      expr.kind === 'literal' && expr.value !== null && sameType(type, VARIANT) && !isNested(expr.type);
+    return boxes ? literal(type, toVariant(expr.type)(expr.value)) : this.castCall('cast', expr, type);
   }
 
   castCall(name: 'cast' | 'try_cast', expr: Expr, type: SqlType): Expr {
@@ -94,24 +98,24 @@ export class Builder {
     given: readonly Argument[],
     extras: CallExtras = {},
   ): Call {
-    const candidates = candidatesFor(name, definition.signatures, given.length);
+    const overloads = this.overloads(definition, name, given.length);
     const dynamic =
       given.every((arg) => arg.kind !== 'pending lambda') &&
       bindDynamically(
-        candidates,
+        overloads,
         (types) => this.site(name, given, types, extras, []),
         given.map(({ type }) => type),
       );
     const { binding, args, strict } = dynamic
       ? { ...dynamic, args: given }
-      : this.bind(name, candidates, given, extras);
+      : this.bind(overloads, given, extras);
     const children = args.slice(0, binding.passed);
     return {
       kind: 'call',
       name: definition.name,
       type: binding.returns,
       children,
-      start: 'kernel' in binding ? () => binding.kernel : binding.start,
+      start: 'kernel' in binding ? always(binding.kernel) : binding.start,
       strict,
       prepared: args.slice(children.length).map((arg) => {
         // Of an argument that varies, a kernel can have taken in only the type.
@@ -122,18 +126,28 @@ export class Builder {
     };
   }
 
-  bind<Bound extends { readonly casts?: readonly (SqlType | undefined)[] }>(
+  overloads<Bound>(
+    definition: { name: string; signatures: readonly Signature<Bound>[] },
     name: string,
-    candidates: readonly Candidate<Bound>[],
+    count: number,
+  ): Overloads<Bound> {
+    const key = `${definition.name} ${name} ${count}`;
+    if (!this.overloadsByCall.has(key))
+      this.overloadsByCall.set(key, Overloads.taking(count, name, definition.signatures));
+    return this.overloadsByCall.get(key) as Overloads<Bound>;
+  }
+
+  bind<Bound extends { readonly casts?: readonly (SqlType | undefined)[] }>(
+    overloads: Overloads<Bound>,
     given: readonly Argument[],
     extras: CallExtras = {},
   ): BoundCall<Bound> {
     const givenTypes = given.map(
       (arg): ArgumentType => (arg.kind === 'pending lambda' ? 'lambda' : arg.type),
     );
-    const { signature, positions, types } = choose(name, candidates, givenTypes);
+    const { signature, positions, types } = overloads.choose(givenTypes);
     const lambdas: Lambda[] = [];
-    const binding = signature.bind(this.site(name, given, types, extras, lambdas));
+    const binding = signature.bind(this.site(overloads.name, given, types, extras, lambdas));
     const args = given.map((arg, index) => {
       const implied = arg.kind === 'pending lambda' ? lambdas[index] : this.cast(arg, types[index]);
       return this.cast(implied, binding.casts?.[index] ?? implied.type);

@@ -135,17 +135,19 @@ function resolveName({ parts, quoted, span }: NameSyntax, env: Environment): Exp
   if (variable) return pathOf(context.builder, variable, parts.slice(1));
 
   const niladic = !quoted && parts.length === 1 && NILADIC.has(foldName(parts[0]));
-  if (niladic && !scope.find(parts, { closedOnly: true }))
-    return context.builder.call(foldName(parts[0]), []);
+  if (niladic && !scope.declares(parts[0])) return context.builder.call(foldName(parts[0]), []);
 
   const found = findUnlessAliased(parts, env);
   const aliased = env.aliases?.resolve(parts, found);
   if (aliased) return aliased;
   if (!found)
     throw scope.notFound(parts, context.sql.slice(span.start, span.start + 200), env.aliases?.names ?? []);
-  watch(context, found.entry, found.path, 'read');
-  for (const other of found.shadowed) watch(context, other, parts.slice(0, 1), 'shadowed');
-  return pathOf(context.builder, found.entry.value, found.path);
+  if (!found.expr) {
+    watch(context, found.entry, found.path, 'read');
+    for (const other of found.shadowed) watch(context, other, parts.slice(0, 1), 'shadowed');
+    found.expr = pathOf(context.builder, found.entry.value, found.path);
+  }
+  return found.expr;
 }
 
 /** A name that is ambiguous among the columns is still fine as an alias. */

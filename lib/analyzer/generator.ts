@@ -1,5 +1,5 @@
 import { queryError, SqlxError } from '../errors/error.js';
-import { candidatesFor } from '../functions/binding/overloads.js';
+import { Overloads } from '../functions/binding/overloads.js';
 import type { GeneratorBinding, GeneratorDefinition } from '../functions/definition.js';
 import type { Column, Expr } from '../tree/expression.js';
 import type { Generate, Plan } from '../tree/plan.js';
@@ -62,12 +62,12 @@ function bindForAliases(
 ): BoundCall<GeneratorBinding> {
   const { builder } = env.context;
   const given = resolveArguments(call, env);
-  const candidates = candidatesFor(call.name, definition.signatures, given.length);
-  const usual = builder.bind(call.name, candidates, given);
+  const overloads = builder.overloads(definition, call.name, given.length);
+  const usual = builder.bind(overloads, given);
   if (aliasCount === 0 || usual.binding.columns.length === aliasCount) return usual;
-  for (const candidate of candidates) {
+  for (const candidate of overloads.candidates) {
     try {
-      const other = builder.bind(call.name, [candidate], given);
+      const other = builder.bind(new Overloads(call.name, [candidate]), given);
       if (other.binding.columns.length === aliasCount) return other;
     } catch (error) {
       if (!(error instanceof SqlxError)) throw error;

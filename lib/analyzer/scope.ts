@@ -1,6 +1,7 @@
 import { excerpt, nearest } from '../errors/display.js';
 import { queryError, type SqlxError } from '../errors/error.js';
 import { FILE_NAME } from '../functions/misc/index.js';
+import type { Expr } from '../tree/expression.js';
 import { quoteName, quotePath } from '../tree/names.js';
 import { foldName, matchName } from '../types/traits.js';
 import type { Entry } from './context.js';
@@ -11,19 +12,34 @@ export interface Found {
   readonly path: readonly string[];
   /** Open records of other tables, which might have had the name too. */
   readonly shadowed: readonly Entry[];
+  /** Kept once it is built, so that a name typed 100,000 times is one node. */
+  expr?: Expr;
 }
 
 const MOST_LISTED = 12;
 
 /** The entries that a query's FROM brings, inside those of the query around it. */
 export class Scope {
+  private readonly found = new Map<string, Found | undefined>();
+
   constructor(
     readonly entries: readonly Entry[],
     readonly outer?: Scope | undefined,
   ) {}
 
   /** In `a.b`, `a` is a table's name if any table in sight has it, and otherwise a column's. */
-  find(parts: readonly string[], { closedOnly = false } = {}): Found | undefined {
+  find(parts: readonly string[]): Found | undefined {
+    const key = JSON.stringify(parts);
+    if (!this.found.has(key)) this.found.set(key, this.search(parts, false));
+    return this.found.get(key);
+  }
+
+  /** Whether a column has this name, leaving aside that an open record has every name. */
+  declares(name: string): boolean {
+    return this.search([name], true) !== undefined;
+  }
+
+  private search(parts: readonly string[], closedOnly: boolean): Found | undefined {
     const table = parts.length > 1 ? this.table(parts[0]) : undefined;
     const qualified = table && findAmong(table, parts.slice(1), closedOnly);
     return qualified ?? this.findUnqualified(parts, closedOnly);

@@ -2,7 +2,7 @@ import { queryError } from '../errors/error.js';
 import type { Column, Deferred, Expr } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
 import { extend, type Item, type Plan } from '../tree/plan.js';
-import { allNodes, mapChildren } from '../tree/traverse.js';
+import { findNodes, mapChildren } from '../tree/traverse.js';
 import type { Builder } from './builder.js';
 
 /**
@@ -69,9 +69,7 @@ function nameFor(expr: Expr): string {
 }
 
 export function deferredIn<Work extends Deferred>(exprs: readonly Expr[], role: Work['role']): Work[] {
-  return exprs
-    .flatMap(allNodes)
-    .filter((node): node is Work => node.kind === 'deferred' && node.role === role);
+  return findNodes(exprs, (node): node is Work => node.kind === 'deferred' && node.role === role);
 }
 
 const MISPLACED = {

@@ -1,6 +1,5 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
-import { candidatesFor } from '../functions/binding/overloads.js';
 import type { AggregateDefinition, WindowDefinition } from '../functions/definition.js';
 import type { Column, Deferred, Expr } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
@@ -78,12 +77,10 @@ function bindWindowFunction(
 ): Computation {
   const { name, ignoreNulls = false } = call;
   const given = resolveArguments(call, env);
-  const { binding, args } = env.context.builder.bind(
-    name,
-    candidatesFor(name, definition.signatures, given.length),
-    given,
-    { ignoreNulls },
-  );
+  const { builder } = env.context;
+  const { binding, args } = builder.bind(builder.overloads(definition, name, given.length), given, {
+    ignoreNulls,
+  });
   if (binding.kernel.needsOrder && spec.orderBy.length === 0) {
     throw queryError('WINDOW_FUNCTION_FRAME_NOT_ORDERED', `${name} needs ORDER BY in its window.`);
   }

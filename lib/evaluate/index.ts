@@ -1,6 +1,6 @@
 import { isRowError } from '../errors/error.js';
 import { type Expr, isConstant } from '../tree/expression.js';
-import { allNodes } from '../tree/traverse.js';
+import { largerThan } from '../tree/traverse.js';
 import type { Value } from '../values/value.js';
 import { closureFor } from './closures.js';
 import { generateEvaluator, generateProjector } from './generate.js';
@@ -36,8 +36,7 @@ function generated<Compiled>(
   backend: Backend,
   generate: () => Compiled,
 ): Compiled | undefined {
-  if (backend === 'closures' || exprs.reduce((sum, expr) => sum + allNodes(expr).length, 0) > NODE_BUDGET)
-    return undefined;
+  if (backend === 'closures' || largerThan(NODE_BUDGET, exprs)) return undefined;
   try {
     return generate();
   } catch (error) {

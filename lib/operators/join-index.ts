@@ -113,7 +113,7 @@ function matchingKey({ left, right }: KeyPair, settings: Settings): (value: Valu
 /** Equal wherever `=` holds, so that a JSON 7 finds the cell `7`. */
 function looseKeyFor(type: SqlType, settings: Settings): (value: Value) => Key {
   if (type.kind === 'variant') {
-    const untyped = new UntypedComparison(settings);
+    const untyped = UntypedComparison.under(settings);
     return (value) => (value === null ? null : untyped.looseKey(value as Variant));
   }
   if (type.kind === 'array') {

@@ -3,7 +3,7 @@ import type { RecordCursor, WantedField } from '../formats/reader.js';
 import { sharing } from '../optimizer/expressions/share-subexpressions.js';
 import type { Column, Expr } from '../tree/expression.js';
 import { outputOf, type Plan, type Scan } from '../tree/plan.js';
-import { allNodes, mapChildren } from '../tree/traverse.js';
+import { largerThan, mapChildren } from '../tree/traverse.js';
 import { isUntyped } from '../types/traits.js';
 import type { Value } from '../values/value.js';
 import { numberWantedOf, textTestIn } from './byte-tests.js';
@@ -84,7 +84,7 @@ class CursorBinding {
 
   lower(exprs: readonly Expr[]): Expr[] {
     const lowered = exprs.map((expr) =>
-      allNodes(expr).length > MOST_NODES_ON_BYTES ? expr : this.onBytes(expr, expr),
+      largerThan(MOST_NODES_ON_BYTES, [expr]) ? expr : this.onBytes(expr, expr),
     );
     const isDecoded = (expr: Expr): boolean =>
       expr.kind === 'column' && typeof this.layout.get(expr.id) === 'function';

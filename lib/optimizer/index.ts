@@ -32,6 +32,8 @@ const BATCHES: readonly Batch[] = [
     rounds: 20,
     rules: [
       foldConstants,
+      // Early, because it can shrink a huge predicate to one node for all the other rules.
+      mergeEqualities,
       propagateNulls,
       nullAsFalse,
       simplifyBooleans,
@@ -39,7 +41,6 @@ const BATCHES: readonly Batch[] = [
       dropDeadBranches,
       removeNeedlessCasts,
       simplifyLike,
-      mergeEqualities,
       mergeLikes,
       pushFilters,
       mergeFilters,
@@ -55,13 +56,12 @@ const BATCHES: readonly Batch[] = [
 export function optimize(analyzed: Plan, builder: Builder, trace?: (rule: Rule, plan: Plan) => void): Plan {
   let plan = analyzed;
   for (const { rules, rounds } of BATCHES) {
-    for (let round = 0, before: Plan | undefined; round < rounds && plan !== before; round++) {
-      before = plan;
-      for (const rule of rules) {
-        const next = rule.apply(plan, builder);
-        if (next !== plan) trace?.(rule, next);
-        plan = next;
-      }
+    for (let turn = 0, idle = 0; turn < rounds * rules.length && idle < rules.length; turn++) {
+      const rule = rules[turn % rules.length];
+      const next = rule.apply(plan, builder);
+      idle = next === plan ? idle + 1 : 0;
+      if (next !== plan) trace?.(rule, next);
+      plan = next;
     }
   }
   return plan;

@@ -2,7 +2,7 @@ import type { Span } from '../errors/span.js';
 import { BOOLEAN, type SqlType, VOID } from '../types/types.js';
 import type { Value } from '../values/value.js';
 import type { Kernel } from './kernels.js';
-import { allNodes, balance, replaceDown, someNode } from './traverse.js';
+import { balance, findNodes, replaceDown, someNode } from './traverse.js';
 
 /** A resolved expression: every name is bound and every type known. Operators and casts are calls. */
 export type Expr =
@@ -82,6 +82,11 @@ export function variable(name: string, type: SqlType): Variable {
   return { kind: 'variable', name, type, children: [] };
 }
 
+/** The `start` of a kernel that has no state. */
+export function always(kernel: Kernel): () => Kernel {
+  return () => kernel;
+}
+
 /** A call that no definition describes: a cast, a field access, a step of `*`. */
 export function builtInCall(
   name: string,
@@ -90,7 +95,7 @@ export function builtInCall(
   kernel: Kernel,
   { prepared = [], strict = true }: { prepared?: readonly Literal[]; strict?: boolean } = {},
 ): Call {
-  const start = (): Kernel => kernel;
+  const start = always(kernel);
   return {
     kind: 'call',
     name,
@@ -133,7 +138,7 @@ export function isVolatile(expr: Expr): boolean {
 }
 
 export function columnsIn(expr: Expr): Column[] {
-  return allNodes(expr).filter((node) => node.kind === 'column');
+  return findNodes([expr], (node) => node.kind === 'column');
 }
 
 export function readsOnly(expr: Expr, columns: readonly Column[]): boolean {

@@ -35,15 +35,29 @@ export function someNode<Node extends Tree<Node>>(root: Node, test: (node: Node)
   return visit(root);
 }
 
+/** The nodes that pass a test, parents first. */
+export function findNodes<Node extends Tree<Node>, Found extends Node>(
+  roots: readonly Node[],
+  test: (node: Node) => node is Found,
+): Found[] {
+  const found: Found[] = [];
+  const visit = (node: Node): void => {
+    if (test(node)) found.push(node);
+    for (const child of node.children) visit(child);
+  };
+  for (const root of roots) visit(root);
+  return found;
+}
+
 /** Every node, parents first. */
 export function allNodes<Node extends Tree<Node>>(root: Node): Node[] {
-  const nodes: Node[] = [];
-  const visit = (node: Node): void => {
-    nodes.push(node);
-    node.children.forEach(visit);
-  };
-  visit(root);
-  return nodes;
+  return findNodes([root], (_): _ is Node => true);
+}
+
+/** Whether the trees have more than `most` nodes. It counts no further. */
+export function largerThan<Node extends Tree<Node>>(most: number, roots: readonly Node[]): boolean {
+  let count = 0;
+  return roots.some((root) => someNode(root, () => ++count > most));
 }
 
 /** Joins terms in order into a tree of least depth, so that 100,000 of them overflow no stack. */

@@ -28,7 +28,7 @@ import {
 import { type CallSite, rememberLast, type ScalarBinding } from '../definition.js';
 import type { Accepted } from '../parameters.js';
 import { adapt, type Compute, type Convert, inTurn, type Passage } from './adapt.js';
-import { type Candidate, type Choice, choose, takesAsItIs, targetOf } from './overloads.js';
+import { type Choice, type Overloads, takesAsItIs, targetOf } from './overloads.js';
 
 // A VARIANT behaves as a column of its value's own type would. Where a function takes several types,
 // the call is therefore bound again for each combination of own types that the rows bring.
@@ -59,12 +59,12 @@ const USUAL_TYPES = [BIGINT, DOUBLE, STRING, BOOLEAN, HUGE_INTEGER, TIMESTAMP, V
 
 /** The binding that dispatches, or undefined where a cast is all that the untyped arguments need. */
 export function bindDynamically(
-  candidates: readonly Candidate<ScalarBinding>[],
+  overloads: Overloads<ScalarBinding>,
   siteFor: (types: readonly SqlType[]) => CallSite,
   given: readonly SqlType[],
 ): { binding: ScalarBinding; strict: boolean[] } | undefined {
   if (!given.some(isUntyped)) return undefined;
-  const viable = candidates.filter(({ positions }) =>
+  const viable = overloads.candidates.filter(({ positions }) =>
     given.every((type, index) => targetOf(positions[index].accepted, type)),
   );
   const dispatched = given.flatMap((type, index) => {
@@ -73,7 +73,7 @@ export function bindDynamically(
   });
   if (dispatched.length === 0) return undefined;
 
-  const dispatcher = new Dispatcher(candidates, siteFor, given, dispatched);
+  const dispatcher = new Dispatcher(overloads, siteFor, given, dispatched);
   const strict = given.map((_, index) => viable.every(({ positions }) => positions[index].strict));
   const returns = dispatcher.resultType();
   return { binding: { returns, start: () => dispatcher.kernel(returns) }, strict };
@@ -98,7 +98,7 @@ class Dispatcher {
   private readonly settings: Settings;
 
   constructor(
-    private readonly candidates: readonly Candidate<ScalarBinding>[],
+    private readonly overloads: Overloads<ScalarBinding>,
     private readonly siteFor: (types: readonly SqlType[]) => CallSite,
     private readonly given: readonly SqlType[],
     private readonly dispatched: readonly Dispatched[],
@@ -176,7 +176,7 @@ class Dispatcher {
   private bind(own: readonly SqlType[]): Bound {
     const types = [...this.given];
     for (const [position, { index }] of this.dispatched.entries()) types[index] = own[position];
-    const choice = choose(this.name, this.candidates, types);
+    const choice = this.overloads.choose(types);
     const site = this.siteFor(choice.types);
     return { choice, site, types, binding: choice.signature.bind(site) };
   }

@@ -1,6 +1,6 @@
-import { queryError, type SqlxError } from '../../errors/error.js';
+import { queryError, SqlxError } from '../../errors/error.js';
 import { castsImplicitly } from '../../types/coercion.js';
-import { isText, isUntyped, sameType, typeLabel } from '../../types/traits.js';
+import { isText, isUntyped, sameType, typeKey, typeLabel } from '../../types/traits.js';
 import { BIGINT, DOUBLE, NUMBER, type SqlType, STRING } from '../../types/types.js';
 import type { Signature } from '../definition.js';
 import { type Accepted, LAMBDA, type Parameter } from '../parameters.js';
@@ -41,23 +41,47 @@ export function labelOf(accepted: Accepted): string {
   return accepted.kind === 'class' ? accepted.label : typeLabel(accepted);
 }
 
-/** The signatures that take `count` arguments. */
-export function candidatesFor<Bound>(
-  name: string,
-  signatures: readonly Signature<Bound>[],
-  count: number,
-): Candidate<Bound>[] {
-  const arities = signatures.map(({ parameters }) => arityOf(parameters));
-  const fitting = signatures.filter((_, index) => arities[index][0] <= count && count <= arities[index][1]);
-  if (fitting.length === 0) throw wrongArgumentCount(name, arities, count);
-  return fitting.map((signature) => {
-    const declared = signature.parameters.map(positionOf);
-    const positions = Array.from(
-      { length: count },
-      (_, index) => declared[Math.min(index, declared.length - 1)],
-    );
-    return { signature, positions };
-  });
+/** The signatures of one function that take a call's number of arguments, and the choice among them. */
+export class Overloads<Bound> {
+  private readonly choices = new Map<string, Choice<Bound> | SqlxError>();
+
+  constructor(
+    readonly name: string,
+    readonly candidates: readonly Candidate<Bound>[],
+  ) {}
+
+  static taking<Bound>(
+    count: number,
+    name: string,
+    signatures: readonly Signature<Bound>[],
+  ): Overloads<Bound> {
+    const arities = signatures.map(({ parameters }) => arityOf(parameters));
+    const fitting = signatures.filter((_, index) => arities[index][0] <= count && count <= arities[index][1]);
+    if (fitting.length === 0) throw wrongArgumentCount(name, arities, count);
+    const candidates = fitting.map((signature) => {
+      const declared = signature.parameters.map(positionOf);
+      return {
+        signature,
+        positions: Array.from(
+          { length: count },
+          (_, index) => declared[Math.min(index, declared.length - 1)],
+        ),
+      };
+    });
+    return new Overloads(name, candidates);
+  }
+
+  /** The candidate that needs the fewest casts, and of those the first. */
+  choose(given: readonly ArgumentType[]): Choice<Bound> {
+    const key = given.map((type) => (type === 'lambda' ? type : typeKey(type))).join();
+    const choice =
+      this.choices.get(key) ??
+      cheapest(this.candidates, given) ??
+      noSignatureFits(this.name, this.candidates, given);
+    this.choices.set(key, choice);
+    if (choice instanceof SqlxError) throw choice;
+    return choice;
+  }
 }
 
 export function wrongArgumentCount(
@@ -100,12 +124,10 @@ export function targetOf(accepted: Accepted, type: ArgumentType): SqlType | unde
   return isText(type) ? accepted.fromString : undefined;
 }
 
-/** The candidate that needs the fewest casts, and of those the first. */
-export function choose<Bound>(
-  name: string,
+function cheapest<Bound>(
   candidates: readonly Candidate<Bound>[],
   given: readonly ArgumentType[],
-): Choice<Bound> {
+): Choice<Bound> | undefined {
   let best: Choice<Bound> | undefined;
   let leastCost = Infinity;
   for (const candidate of candidates) {
@@ -114,7 +136,6 @@ export function choose<Bound>(
     const cost = types.reduce((sum, type, index) => sum + castCost(given[index], type), 0);
     if (cost < leastCost) [best, leastCost] = [{ ...candidate, types }, cost];
   }
-  if (!best) throw noSignatureFits(name, candidates, given);
   return best;
 }
 

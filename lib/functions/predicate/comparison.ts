@@ -57,7 +57,7 @@ function equality(type: SqlType, call: CallSite): Equality {
 
 function order(type: SqlType, call: CallSite): Comparator {
   if (type.kind !== 'variant') return comparatorFor(type, call.settings);
-  const untyped = new UntypedComparison(call.settings);
+  const untyped = UntypedComparison.under(call.settings);
   const number = constantNumber(call);
   return (left, right) => {
     const other = number ?? right;

@@ -30,7 +30,7 @@ export function comparisonType(left: SqlType, right: SqlType): SqlType | undefin
 export function equalityFor(type: SqlType, settings: Settings): Equality {
   switch (type.kind) {
     case 'variant': {
-      const untyped = new UntypedComparison(settings);
+      const untyped = UntypedComparison.under(settings);
       return (left, right) => left === right || untyped.equal(left as Variant, right as Variant);
     }
     case 'array': {

@@ -37,13 +37,15 @@ function membership(type: SqlType, members: readonly Present[], settings: Settin
 }
 
 function untypedMembership(members: readonly Variant[], settings: Settings): Membership {
-  const untyped = new UntypedComparison(settings);
+  const untyped = UntypedComparison.under(settings);
   const texts = members.every((member) => typeof member === 'string') ? new Set(members) : undefined;
   const someNumber = members.find(holdsNumber);
   const byKey = new Map<Key, Variant[]>();
   for (const member of members) {
     const key = untyped.looseKey(member);
-    byKey.get(key)?.push(member) ?? byKey.set(key, [member]);
+    const alike = byKey.get(key);
+    if (alike) alike.push(member);
+    else byKey.set(key, [member]);
   }
   return (present) => {
     if (texts && typeof present === 'string') return texts.has(present);

@@ -11,12 +11,21 @@ import { localDateHint, localNumberHint, notANumber, numberSpelledBy } from '../
 import type { Present, Settings, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue, textIn } from '../../values/variant.js';
 
+const BY_SETTINGS = new WeakMap<Settings, UntypedComparison>();
+
 /** The comparison operators for VARIANTs and cells, where text is read as whatever it meets. */
 export class UntypedComparison {
   private readonly sameKindOrder: (left: Variant, right: Variant) => number;
   private readonly textReaders = new Map<string, ((text: Present) => Value) | undefined>();
 
-  constructor(private readonly settings: Settings) {
+  /** One serves all of a query's comparisons. */
+  static under(settings: Settings): UntypedComparison {
+    const comparison = BY_SETTINGS.get(settings) ?? new UntypedComparison(settings);
+    BY_SETTINGS.set(settings, comparison);
+    return comparison;
+  }
+
+  private constructor(private readonly settings: Settings) {
     this.sameKindOrder = comparatorFor(VARIANT, settings);
   }
 
