@@ -1,6 +1,6 @@
 import { queryError, SqlxError } from '../../errors/error.js';
 import { castsImplicitly } from '../../types/coercion.js';
-import { isText, isUntyped, sameType, typeKey, typeLabel } from '../../types/traits.js';
+import { isDatetime, isText, isUntyped, sameType, typeKey, typeLabel } from '../../types/traits.js';
 import { BIGINT, DOUBLE, NUMBER, type SqlType, STRING } from '../../types/types.js';
 import type { Signature } from '../definition.js';
 import { type Accepted, LAMBDA, type Parameter } from '../parameters.js';
@@ -120,7 +120,10 @@ export function targetOf(accepted: Accepted, type: ArgumentType): SqlType | unde
   if (type.kind === 'variant') {
     return accepted.fromVariant ?? [DOUBLE, BIGINT, STRING].find(accepted.accepts) ?? accepted.fromNull;
   }
-  if (type.kind === 'cell') return accepted.fromString ?? [STRING, BIGINT].find(accepted.accepts);
+  if (type.kind === 'cell') {
+    const time = accepted.fromVariant && isDatetime(accepted.fromVariant) ? accepted.fromVariant : undefined;
+    return accepted.fromString ?? [STRING, BIGINT].find(accepted.accepts) ?? time;
+  }
   return isText(type) ? accepted.fromString : undefined;
 }
 
