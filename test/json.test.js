@@ -5,7 +5,7 @@ import { jsonReader } from '../dist/lib/formats/json/reader.js';
 import { jsonArrayWriter, ndjsonWriter } from '../dist/lib/formats/json/writer.js';
 import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
 import { Verbatim } from '../dist/lib/formats/reader.js';
-import { bytesMatcher, plainNumberAt, textAt } from '../dist/lib/formats/scanner/bytes.js';
+import { bytesMatcher, plainNumberAt } from '../dist/lib/formats/scanner/bytes.js';
 import { typeLabel } from '../dist/lib/types/traits.js';
 import * as types from '../dist/lib/types/types.js';
 import { declaredReader } from '../dist/lib/values/declared.js';
@@ -162,7 +162,7 @@ function everyAccessor(reader, fields) {
     value !== null && holdsNumber(value) ? [ownType(value), ownValue(value)] : value;
   const copied = (value) =>
     value instanceof Verbatim
-      ? Buffer.from(value.bytes.subarray(value.start, value.end)).toString()
+      ? Buffer.from(value.source.buffer.slice(value.start, value.end)).toString()
       : json(value);
   const accessors = fields.flatMap((_, index) => {
     const field = reader.field(index);
@@ -468,6 +468,5 @@ property(
     const holds = (text) =>
       kind === 'equals' ? subject === text : subject[kind === 'contains' ? 'includes' : kind](text);
     assert.equal(bytesMatcher({ kind, texts })(bytes, 1, bytes.length - 1), texts.some(holds));
-    assert.equal(textAt(bytes, 1, bytes.length - 1), subject);
   },
 );

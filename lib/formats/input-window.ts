@@ -1,6 +1,8 @@
 const PAGE = 64 * 1024;
 /** A scanner loads 16 bytes at a time and plants a sentinel, so it needs room past the input. */
 const PADDING = 128;
+/** Growing detaches a buffer, after which V8 checks every access to any typed array. Most runs never grow. */
+const USUAL_SIZE = 1024 * 1024;
 
 /**
  * The input that has come and is not yet consumed. It lives in WebAssembly memory, above the first
@@ -8,8 +10,9 @@ const PADDING = 128;
  */
 export class InputWindow {
   readonly memory: WebAssembly.Memory;
-  /** The whole memory. `reserve` may replace it, and detach every older view. */
+  /** The whole memory, by byte and by word. `reserve` may replace both, and detach every older view. */
   bytes: Buffer;
+  view: DataView;
   start: number;
   end: number;
   /** Whether no more input will come. */
@@ -18,8 +21,9 @@ export class InputWindow {
   shift: number;
 
   constructor(private readonly base: number) {
-    this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + PADDING) / PAGE) });
+    this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + USUAL_SIZE) / PAGE) });
     this.bytes = Buffer.from(this.memory.buffer);
+    this.view = new DataView(this.memory.buffer);
     this.start = base;
     this.end = base;
     this.shift = -base;
@@ -36,6 +40,7 @@ export class InputWindow {
     if (missing > 0) {
       this.memory.grow(Math.ceil(Math.max(missing, this.end - this.base) / PAGE));
       this.bytes = Buffer.from(this.memory.buffer);
+      this.view = new DataView(this.memory.buffer);
     }
     return this.bytes.subarray(this.end, this.end + size);
   }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
 
@@ -18,9 +19,21 @@ export interface TextTest {
 
 /** A stretch of input that is already spelt as the output wants it. It is valid until the next record. */
 export class Verbatim {
-  bytes: Uint8Array = new Uint8Array(0);
+  source: DataView;
   start = 0;
-  end = 0;
+  end: number;
+
+  constructor(text = '') {
+    this.source = new DataView(new TextEncoder().encode(text).buffer);
+    this.end = this.source.byteLength;
+  }
+
+  pointAt(source: DataView, start: number, end: number): this {
+    this.source = source;
+    this.start = start;
+    this.end = end;
+    return this;
+  }
 }
 
 /** The fields of a current record. Each is decoded when it is asked for, and not before. */
@@ -41,6 +54,11 @@ export interface RecordCursor {
   hasSeen(index: number): boolean;
   /** Paths met in a sample of the records, for suggestions. Sampling stops once every field is seen. */
   samplePaths(): Iterable<readonly string[]>;
+}
+
+/** A record's text, or a copy of its bytes where no text would hold them. */
+export function textOrBytes(record: Buffer): string | Buffer {
+  return isUtf8(record) ? record.toString() : Buffer.from(record);
 }
 
 /** Turns bytes, in chunks of any size, into records. It does no I/O, and never waits for more than one record. */

@@ -3,7 +3,8 @@ import { type SqlType, VARIANT } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
 import { doubleVariant } from '../../values/variant.js';
 import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
-import { bytesMatcher, plainNumberAt, textAt } from '../scanner/bytes.js';
+import { bytesMatcher, plainNumberAt } from '../scanner/bytes.js';
+import { textAt } from '../scanner/text-cache.js';
 import type { CsvLayout } from './layout.js';
 import type { CsvOptions } from './options.js';
 import { CsvRecords } from './records.js';
@@ -111,10 +112,7 @@ class CsvReader extends CsvRecords implements ByteReader {
       const end = table[entry + END];
       const isSafe = (kind === BARE && commaSeparated) || isPlainText(bytes, start, end);
       if (!isSafe || isBlank(bytes[start]) || isBlank(bytes[end - 1])) return slow();
-      verbatim.bytes = bytes;
-      verbatim.start = start;
-      verbatim.end = end;
-      return verbatim;
+      return verbatim.pointAt(window.view, start, end);
     };
   }
 
@@ -157,7 +155,7 @@ class CsvReader extends CsvRecords implements ByteReader {
       const kind = table[entry + KIND];
       if (kind === NULL_CELL) return null;
       if (kind === PARSED) return this.parsed[column];
-      const text = textAt(window.bytes, table[entry + START], table[entry + END]);
+      const text = textAt(window, table[entry + START], table[entry + END]);
       return kind === QUOTED_WITH_PAIRS ? text.replaceAll('""', '"') : text;
     };
   }

@@ -6,6 +6,7 @@ import { Verbatim } from '../reader.js';
 import { Columns, type TextColumn } from '../text/columns.js';
 import { isNumeral } from '../text/numbers.js';
 import type { OutputRow, RowWriter, WriterOptions } from '../writer.js';
+import type { CsvLayout } from './layout.js';
 import { CARRIAGE_RETURN, COMMA, LINE_FEED, SEPARATORS, TAB } from './syntax.js';
 
 interface Style {
@@ -100,10 +101,9 @@ class DelimitedWriter implements RowWriter {
   }
 
   private writeHeader(): void {
-    const names = this.columns.list.map(({ name }) => {
-      const text = this.style.forSpreadsheet ? defused(name) : name;
-      return WITH_ANY_SEPARATOR.test(text) || MISLEADING_NAME.test(text) ? inQuotes(text) : text;
-    });
+    const names = this.columns.list.map(({ name }) =>
+      heading(this.style.forSpreadsheet ? defused(name) : name),
+    );
     this.output.text(names.join(String.fromCharCode(this.style.delimiter)));
     this.endLine();
   }
@@ -122,10 +122,10 @@ class DelimitedWriter implements RowWriter {
     this.endLine();
   }
 
-  private writeVerbatim({ bytes, start, end }: Verbatim, isAlone: boolean): void {
-    const needsQuotes = isAlone && holdsSeparator(bytes, start, end);
+  private writeVerbatim(cell: Verbatim, isAlone: boolean): void {
+    const needsQuotes = isAlone && holdsSeparator(cell);
     if (needsQuotes) this.output.text('"');
-    this.output.copy(bytes, start, end);
+    this.output.copy(cell);
     if (needsQuotes) this.output.text('"');
   }
 
@@ -144,6 +144,16 @@ class DelimitedWriter implements RowWriter {
   }
 }
 
+/** A header line under which a source's records read as they did in the source. */
+export function csvHeaderOf({ names, delimiter, padded, maxCells }: CsvLayout): string {
+  const trailing = delimiter.repeat(maxCells - names.length);
+  return names.map(heading).join(padded ? `${delimiter} ` : delimiter) + trailing;
+}
+
+function heading(name: string): string {
+  return WITH_ANY_SEPARATOR.test(name) || MISLEADING_NAME.test(name) ? inQuotes(name) : name;
+}
+
 function inQuotes(text: string): string {
   return `"${text.replaceAll('"', '""')}"`;
 }
@@ -153,7 +163,7 @@ function defused(text: string): string {
   return FORMULA.test(text) ? `'${text}` : text;
 }
 
-function holdsSeparator(bytes: Uint8Array, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) if (SEPARATOR_BYTES[bytes[at]] === 1) return true;
+function holdsSeparator({ source, start, end }: Verbatim): boolean {
+  for (let at = start; at < end; at++) if (SEPARATOR_BYTES[source.getUint8(at)] === 1) return true;
   return false;
 }

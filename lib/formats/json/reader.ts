@@ -9,7 +9,14 @@ import { parseJson } from '../../values/json/parse.js';
 import type { Value, Variant } from '../../values/value.js';
 import { objectIn, variantAt } from '../../values/variant.js';
 import type { InputWindow } from '../input-window.js';
-import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
+import {
+  type ByteReader,
+  type ReaderOptions,
+  type TextTest,
+  textOrBytes,
+  Verbatim,
+  type WantedField,
+} from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { Framer } from './framer.js';
 import { hasPath, PathSample } from './paths.js';
@@ -95,8 +102,8 @@ class JsonReader implements ByteReader {
     return true;
   }
 
-  raw(): string {
-    return this.recordBytes().toString();
+  raw(): string | Buffer {
+    return textOrBytes(this.recordBytes());
   }
 
   hasSeen(index: number): boolean {
@@ -167,11 +174,8 @@ class JsonReader implements ByteReader {
       const at = scanner.record + slot;
       const start = slots[at + SLOT_START];
       if (start === 0 || window.bytes[start] === NULL_INITIAL) return slow();
-      verbatim.bytes = window.bytes;
-      verbatim.start = start;
-      verbatim.end = slots[at + SLOT_END];
-      if (slots[at + SLOT_FLAGS] & SPACED) dropWhitespace(verbatim);
-      return verbatim;
+      verbatim.pointAt(window.view, start, slots[at + SLOT_END]);
+      return slots[at + SLOT_FLAGS] & SPACED ? dropWhitespace(verbatim, window.bytes) : verbatim;
     };
   }
 
@@ -242,7 +246,7 @@ class JsonReader implements ByteReader {
     const { slots } = this.scanner;
     const at = this.scanner.record + slot;
     const hasEscape = (slots[at + SLOT_FLAGS] & ESCAPED) !== 0;
-    return variantIn(this.window.bytes, slots[at + SLOT_START], slots[at + SLOT_END], hasEscape);
+    return variantIn(this.window, slots[at + SLOT_START], slots[at + SLOT_END], hasEscape);
   }
 
   private recordBytes(): Buffer {

@@ -1,9 +1,12 @@
+import { DOUBLE } from '../../types/types.js';
 import { BACKSLASH, isDigit, MINUS, POINT, QUOTE, SPACE, ZERO } from '../../values/json/characters.js';
 import { parseJson } from '../../values/json/parse.js';
 import type { Variant } from '../../values/value.js';
 import { doubleVariant, spelledNumber } from '../../values/variant.js';
+import type { InputWindow } from '../input-window.js';
 import type { Verbatim } from '../reader.js';
-import { plainNumberAt, textAt } from '../scanner/bytes.js';
+import { plainNumberAt } from '../scanner/bytes.js';
+import { textAt } from '../scanner/text-cache.js';
 
 // Readers of values that the scanner has found to be valid JSON.
 
@@ -14,18 +17,27 @@ const FALSE_INITIAL = 0x66;
 const SMALLEST_PLAIN = 1e-6;
 
 /** What `parseJson` gives for the span. */
-export function variantIn(bytes: Buffer, start: number, end: number, hasEscape: boolean): Variant | null {
+export function variantIn(
+  window: InputWindow,
+  start: number,
+  end: number,
+  hasEscape: boolean,
+): Variant | null {
+  const { bytes } = window;
   const first = bytes[start];
-  if (first === QUOTE && !hasEscape) return textAt(bytes, start + 1, end - 1);
-  if (isDigit(first === MINUS ? bytes[start + 1] : first)) return spelledNumberIn(bytes, start, end);
+  if (first === QUOTE && !hasEscape) return textAt(window, start + 1, end - 1);
+  if (isDigit(first === MINUS ? bytes[start + 1] : first)) return spelledNumberIn(window, start, end);
   if (first === TRUE_INITIAL || first === FALSE_INITIAL) return first === TRUE_INITIAL;
   return first === NULL_INITIAL ? null : parseJson(bytes.toString(undefined, start, end));
 }
 
-function spelledNumberIn(bytes: Buffer, start: number, end: number): Variant {
+function spelledNumberIn(window: InputWindow, start: number, end: number): Variant {
+  const { bytes } = window;
   const value = plainNumberAt(bytes, start, end);
-  const printsAlike = Math.abs(value) >= SMALLEST_PLAIN && !endsInFractionZero(bytes, start, end);
-  return printsAlike ? value : spelledNumber(textAt(bytes, start, end));
+  if (!(Math.abs(value) >= SMALLEST_PLAIN)) return spelledNumber(textAt(window, start, end));
+  return endsInFractionZero(bytes, start, end)
+    ? { type: DOUBLE, value, spelling: textAt(window, start, end) }
+    : value;
 }
 
 /** The span's number without its spelling, or undefined if it is no plain number. */
@@ -43,14 +55,16 @@ function endsInFractionZero(bytes: Buffer, start: number, end: number): boolean 
 }
 
 /** Gives a function that points a `Verbatim` at a copy of its bytes with no whitespace between tokens. */
-export function whitespaceDropper(): (verbatim: Verbatim) => void {
-  let copy = Buffer.alloc(0);
-  return (verbatim) => {
-    const { bytes, start, end } = verbatim;
-    if (copy.length < end - start) copy = Buffer.allocUnsafe(2 * (end - start));
-    verbatim.bytes = copy;
-    verbatim.start = 0;
-    verbatim.end = copyTokens(bytes, start, end, copy);
+export function whitespaceDropper(): (verbatim: Verbatim, bytes: Uint8Array) => Verbatim {
+  let copy = new Uint8Array(0);
+  let view = new DataView(copy.buffer);
+  return (verbatim, bytes) => {
+    const { start, end } = verbatim;
+    if (copy.length < end - start) {
+      copy = new Uint8Array(2 * (end - start));
+      view = new DataView(copy.buffer);
+    }
+    return verbatim.pointAt(view, 0, copyTokens(bytes, start, end, copy));
   };
 }
 

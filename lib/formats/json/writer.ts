@@ -5,6 +5,16 @@ import type { Value } from '../../values/value.js';
 import { Verbatim } from '../reader.js';
 import type { OutputRow, RowWriter, WriterOptions } from '../writer.js';
 
+interface Member {
+  /** What comes before the value: a brace or comma, and the key. */
+  readonly prefix: Verbatim;
+  /** Whether a JavaScript number here is written as JavaScript prints it. A DATE is a number too. */
+  readonly isBare: boolean;
+  readonly json: (value: Value) => string;
+}
+
+const BARE_KINDS: readonly SqlType['kind'][] = ['variant', 'double', 'bigint', 'int', 'smallint', 'tinyint'];
+
 /** Writes one object a line. */
 export function ndjsonWriter(options: WriterOptions): RowWriter {
   const { output } = options;
@@ -50,8 +60,9 @@ function objectWriter({
   output,
   settings,
 }: WriterOptions): (row: OutputRow, rowStart: number) => void {
-  const member = (prefix: string, type: SqlType): { prefix: Buffer; json: (value: Value) => string } => ({
-    prefix: Buffer.from(prefix),
+  const member = (prefix: string, type: SqlType): Member => ({
+    prefix: new Verbatim(prefix),
+    isBare: BARE_KINDS.includes(type.kind),
     json: jsonTextFor(type, settings),
   });
   const members =
@@ -66,10 +77,12 @@ function objectWriter({
   return (row, rowStart) => {
     try {
       for (let index = 0; index < members.length; index++) {
-        const { prefix, json } = members[index];
+        const { prefix, isBare, json } = members[index];
         const value = row[index];
-        output.copy(prefix, 0, prefix.length);
-        if (value instanceof Verbatim) output.copy(value.bytes, value.start, value.end);
+        output.copy(prefix);
+        if (value instanceof Verbatim) output.copy(value);
+        else if (typeof value === 'string') output.jsonString(value);
+        else if (isBare && typeof value === 'number' && Number.isFinite(value)) output.number(value);
         else output.text(json(value));
       }
       if (hasBraces) output.byte(CLOSE_OBJECT);

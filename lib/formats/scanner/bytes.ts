@@ -6,15 +6,10 @@ export type BytesTest = (bytes: Uint8Array, start: number, end: number) => boole
 const MINUS = 0x2d;
 const POINT = 0x2e;
 const ZERO = 0x30;
-const FIRST_NON_ASCII = 0x80;
 
 /** Up to this many digits, they and their power of ten are exact doubles, so one division rounds rightly. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-
-const LONGEST_CACHED = 20;
-const CACHE_BITS = 12;
-const recentTexts = new Array<string>(2 ** CACHE_BITS).fill('');
 
 /** Past this length, Node's own search repays the cost of calling it. */
 const LONGEST_SEARCHED_HERE = 512;
@@ -36,26 +31,6 @@ export function plainNumberAt(bytes: Uint8Array, start: number, end: number): nu
   if (scale === 0 && end - first > EXACT_DIGITS) return Number.NaN;
   const magnitude = scale === 0 ? digits : digits / POWERS_OF_TEN[scale];
   return first === start ? magnitude : -magnitude;
-}
-
-/**
- * Decodes UTF-8. Short texts tend to repeat, and one that is found in the cache saves a call into
- * Node, and comes with the hash that a `Map` will want.
- */
-export function textAt(bytes: Buffer, start: number, end: number): string {
-  if (end - start > LONGEST_CACHED) return bytes.toString(undefined, start, end);
-  const slot = hashOf(bytes, start, end) >>> (32 - CACHE_BITS);
-  if (!isAsciiOf(recentTexts[slot], bytes, start, end))
-    recentTexts[slot] = bytes.toString(undefined, start, end);
-  return recentTexts[slot];
-}
-
-function isAsciiOf(text: string, bytes: Uint8Array, start: number, end: number): boolean {
-  if (text.length !== end - start) return false;
-  for (let at = start; at < end; at++) {
-    if (bytes[at] !== text.charCodeAt(at - start) || bytes[at] >= FIRST_NON_ASCII) return false;
-  }
-  return true;
 }
 
 function hashOf(bytes: Uint8Array, start: number, end: number): number {

@@ -12,12 +12,8 @@ export function serve(port: MessagePort, program: Program): void {
       return;
     }
     const result = runner.guess(request.from, request.stop);
-    // A small Buffer shares its memory with others, so only one that has its own is moved.
-    const movable = result && result.output.length === result.output.buffer.byteLength;
-    port.postMessage(
-      { split: request.split, result } satisfies Reply,
-      movable ? [result.output.buffer as ArrayBuffer] : [],
-    );
+    // The output is copied, not transferred: once any buffer is detached, V8 checks every typed array access.
+    port.postMessage({ split: request.split, result } satisfies Reply);
   });
   port.postMessage('ready' satisfies Reply);
 }
