@@ -31,6 +31,9 @@ export interface EventTime {
   readonly delay: Int64;
 }
 
+/** The argument by whose order each of these aggregates chooses. */
+const ORDERED_ARGUMENT: Readonly<Record<string, number>> = { min: 0, max: 0, min_by: 1, max_by: 1 };
+
 /** Where an aggregate's or window function's arguments stand: in an input row, outside any lambda. */
 export function argumentEnvironment(call: CallSyntax, env: Environment): Environment {
   if (
@@ -61,6 +64,8 @@ export function deferAggregate(
     ...(countsRows ? [] : resolveArguments(call, env)),
     ...withinGroup.map(({ expression }) => resolve(expression, env)),
   ];
+  const ordered = ORDERED_ARGUMENT[definition.name];
+  if (given[ordered]) given[ordered] = env.context.builder.sortable(given[ordered]);
   const condition = call.filter && resolveCondition(call.filter, env, 'FILTER');
   if (!call.over)
     forbid(
@@ -156,7 +161,10 @@ export function planAggregation(
 
 function notGrouped(path: readonly string[], grouped: boolean): Error {
   const name = excerpt(quotePath(path)) || '*';
-  const hint = `Add it to GROUP BY, or use an aggregate such as any_value(${name}).`;
+  const hint =
+    path.length > 0
+      ? `Add it to GROUP BY, or use an aggregate such as any_value(${name}).`
+      : 'Name the columns.';
   return queryError(
     grouped ? 'MISSING_AGGREGATION' : 'MISSING_GROUP_BY',
     `${name} is neither in GROUP BY nor inside an aggregate.`,

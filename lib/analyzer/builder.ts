@@ -18,6 +18,7 @@ import type { Kernel } from '../tree/kernels.js';
 import { isNested, isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
 import { BOOLEAN, type SqlType, STRING, VARIANT } from '../types/types.js';
 import { castKernel, toVariant, tryCastKernel } from '../values/cast/index.js';
+import { sortableCell } from '../values/spelled.js';
 import { specialDatetime } from '../values/time/special.js';
 import type { Settings } from '../values/value.js';
 
@@ -85,6 +86,14 @@ export class Builder {
     if (type.kind === 'boolean' || type.kind === 'void' || readsText || isUntyped(type))
       return this.cast(expr, BOOLEAN);
     throw queryError('DATATYPE_MISMATCH', `${place} needs a BOOLEAN, but got ${typeLabel(type)}.`);
+  }
+
+  /** A value that is about to be ordered. A cell such as `2,5` would sort as text, so it is refused. */
+  sortable(expr: Expr): Expr {
+    if (expr.type.kind !== 'cell') return expr;
+    return builtInCall('sortable', expr.type, [expr], (cell) =>
+      sortableCell(cell as string, this.settings.decimalComma),
+    );
   }
 
   /** A call of a built-in scalar function, whatever functions the user has defined. */

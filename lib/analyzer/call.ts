@@ -80,7 +80,7 @@ export function resolveArguments({ children }: CallSyntax, env: Environment): Ex
   );
 }
 
-function labelOf(syntax: Syntax): string {
+export function labelOf(syntax: Syntax): string {
   if (syntax.kind === 'name') return syntax.parts[syntax.parts.length - 1];
   const key = syntax.kind === 'index' ? syntax.children[1] : undefined;
   if (key?.kind === 'literal' && typeof key.value === 'string') return key.value;

@@ -1,7 +1,7 @@
 import { queryError } from '../errors/error.js';
 import { constantValue } from '../evaluate/index.js';
 import { listType } from '../functions/predicate/membership.js';
-import { chain, type Expr, literal, splitPath, variable } from '../tree/expression.js';
+import { chain, type Expr, isVolatile, literal, splitPath, variable } from '../tree/expression.js';
 import type { CaseSyntax, ListTestSyntax, Syntax } from '../tree/syntax.js';
 import { commonTypeOf } from '../types/coercion.js';
 import { isUntyped, typeLabel } from '../types/traits.js';
@@ -13,7 +13,7 @@ import { type Environment, resolve, resolveCondition } from './expression.js';
 
 /** Builds something that uses a value several times, but computes it once. */
 function withValue(value: Expr, build: (value: Expr) => Expr): Expr {
-  if (splitPath(value).base.children.length === 0) return build(value);
+  if (splitPath(value).base.children.length === 0 && !isVolatile(value)) return build(value);
   // No name in a query can be this one, and the parts that the query wrote never refer to it.
   const name = '\0value';
   const body = build(variable(name, value.type));

@@ -3,11 +3,14 @@ import type { Span } from '../errors/span.js';
 import type { Definition } from '../functions/definition.js';
 import type { Column, Expr, Literal } from '../tree/expression.js';
 import type { Plan } from '../tree/plan.js';
-import type { Query } from '../tree/query.js';
+import type { Query, Select } from '../tree/query.js';
+import type { Syntax } from '../tree/syntax.js';
 import type { Field, Schema } from '../types/types.js';
 import type { Int64 } from '../values/value.js';
 import type { Builder } from './builder.js';
+import type { Environment } from './expression.js';
 import type { Scope } from './scope.js';
+import type { Output } from './select-list.js';
 
 export interface Table extends Schema {
   /** For an open table that is already in memory: the names that its records have. */
@@ -64,14 +67,23 @@ export interface Relation {
   readonly entries: readonly Entry[];
 }
 
+/** Hears what each part of a query turns out to mean. */
+export interface Listener {
+  onExpression(syntax: Syntax, expr: Expr, env: Environment): void;
+  onSelect?(select: Select, outputs: readonly Output[], readsSource: boolean): void;
+}
+
 /** What all parts of one analysis share. */
 export interface Context {
   readonly sql: string;
   readonly catalog: Catalog;
   readonly builder: Builder;
+  readonly listener?: Listener | undefined;
   readonly watches: Watch[];
   /** The names in FROM that were taken to mean the input, folded. */
   readonly inputNames: Set<string>;
+  /** The aliases of all select lists, folded. People expect WHERE to see them, and are told that it does not. */
+  readonly aliases: Set<string>;
   /** Double-quoted strings that spell the name of a column. */
   readonly quotedColumns: Set<string>;
   /** The common table expressions in scope, by folded name. Each use is analyzed afresh. */

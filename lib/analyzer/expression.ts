@@ -32,15 +32,20 @@ export interface Aliases {
   resolve(parts: readonly string[], column: Found | undefined): Expr | undefined;
 }
 
+export const ALIAS_OUT_OF_SIGHT = 'An alias cannot be used there: repeat its expression, or use a subquery.';
+
 /** Functions that need no parentheses. */
 const NILADIC = new Set(['current_date', 'current_timestamp']);
 
 export function resolve(syntax: Syntax, env: Environment): Expr {
-  return at(syntax.span, () => resolveNode(syntax, env));
+  const expr = at(syntax.span, () => resolveNode(syntax, env));
+  env.context.listener?.onExpression(syntax, expr, env);
+  return expr;
 }
 
 export function resolveCondition(syntax: Syntax, env: Environment, place: string): Expr {
-  return at(syntax.span, () => env.context.builder.condition(resolveNode(syntax, env), place));
+  const expr = resolve(syntax, env);
+  return at(syntax.span, () => env.context.builder.condition(expr, place));
 }
 
 function resolveNode(syntax: Syntax, env: Environment): Expr {
@@ -140,6 +145,11 @@ function resolveName({ parts, quoted, span }: NameSyntax, env: Environment): Exp
   const found = findUnlessAliased(parts, env);
   const aliased = env.aliases?.resolve(parts, found);
   if (aliased) return aliased;
+  if (!found && !env.aliases && context.aliases.has(foldName(parts[0]))) {
+    throw queryError('UNRESOLVED_COLUMN', `There is no column ${excerpt(parts[0])}.`, {
+      hint: ALIAS_OUT_OF_SIGHT,
+    });
+  }
   if (!found)
     throw scope.notFound(parts, context.sql.slice(span.start, span.start + 200), env.aliases?.names ?? []);
   if (!found.expr) {
@@ -151,7 +161,10 @@ function resolveName({ parts, quoted, span }: NameSyntax, env: Environment): Exp
 }
 
 /** A name that is ambiguous among the columns is still fine as an alias. */
-function findUnlessAliased(parts: readonly string[], { scope, aliases }: Environment): Found | undefined {
+export function findUnlessAliased(
+  parts: readonly string[],
+  { scope, aliases }: Environment,
+): Found | undefined {
   try {
     return scope.find(parts);
   } catch (error) {

@@ -36,7 +36,7 @@ export function resolveFrame(spec: WindowSpec, env: Environment): ResolvedFrame 
   const offsets = [start, end].flatMap((bound) =>
     'offset' in bound ? [constantOffset(bound.offset, env)] : [],
   );
-  let orderBy = spec.orderBy.map(({ expression }) => resolve(expression, env));
+  let orderBy = spec.orderBy.map(({ expression }) => builder.sortable(resolve(expression, env)));
   if (
     unit === 'range' &&
     orderBy.length !== 1 &&

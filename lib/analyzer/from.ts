@@ -1,4 +1,4 @@
-import { excerpt } from '../errors/display.js';
+import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { type Expr, TRUE } from '../tree/expression.js';
 import { extend, filter, type Plan, type Read } from '../tree/plan.js';
@@ -41,7 +41,23 @@ function analyzeTable({ name }: TableName, context: Context): Relation {
   if (common) return common();
   const lookup = [...context.catalog.tables.keys()].find((table) => foldName(table) === foldName(name));
   if (lookup === undefined) context.inputNames.add(foldName(name));
+  checkInputHasOneName(context);
   return scan(lookup, context);
+}
+
+/** Two names for the input are surely a lookup table that was not given. */
+function checkInputHasOneName({ inputNames, catalog }: Context): void {
+  const [first, second] = inputNames;
+  if (second === undefined) return;
+  const guess = [second, first].map((name) => didYouMean(name, catalog.tables.keys())).find(Boolean);
+  throw queryError(
+    'TABLE_OR_VIEW_NOT_FOUND',
+    `${excerpt(first)} and ${excerpt(second)} would both mean the input.`,
+    {
+      hint:
+        guess ?? `Give a lookup table with --table ${excerpt(second)}=FILE, or use one name for the input.`,
+    },
+  );
 }
 
 export function scan(table: string | undefined, { builder, catalog }: Context): Relation {

@@ -1,4 +1,4 @@
-import { didYouMean, excerpt } from '../errors/display.js';
+import { excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { quoteName } from '../tree/names.js';
 import { type Plan, project } from '../tree/plan.js';
@@ -16,23 +16,28 @@ export interface Analysis {
   readonly shape: 'columns' | 'records';
   readonly watches: readonly Watch[];
   readonly quotedColumns: readonly string[];
+  readonly aliases: Context['aliases'];
 }
 
-/** Binds a parsed query to its tables, and gives a typed plan. */
-export function analyze(query: Query, sql: string, catalog: Catalog, builder: Builder): Analysis {
-  const context: Context = {
+export function newContext(sql: string, catalog: Catalog, builder: Builder): Context {
+  return {
     sql,
     catalog,
     builder,
     watches: [],
     inputNames: new Set(),
     quotedColumns: new Set(),
+    aliases: new Set(),
     commonTables: new Map(),
     nested: false,
     analyzeQuery: (nested, around, outer) => analyzeQuery(nested, { ...around, nested: true }, outer),
   };
+}
+
+/** Binds a parsed query to its tables, and gives a typed plan. */
+export function analyze(query: Query, sql: string, catalog: Catalog, builder: Builder): Analysis {
+  const context = newContext(sql, catalog, builder);
   const relation = analyzeQuery(query, context, undefined);
-  checkInputHasOneName(context);
   if (
     catalog.watermark !== undefined &&
     !someNode(relation.plan, (node) => node.kind === 'aggregate' && node.watermark !== undefined)
@@ -45,22 +50,8 @@ export function analyze(query: Query, sql: string, catalog: Catalog, builder: Bu
     ...resultOf(relation, builder),
     watches: context.watches,
     quotedColumns: [...context.quotedColumns],
+    aliases: context.aliases,
   };
-}
-
-/** Any name in FROM means the input. Two such names are surely a lookup table that was not given. */
-function checkInputHasOneName({ inputNames, catalog }: Context): void {
-  const [first, second] = inputNames;
-  if (second === undefined) return;
-  const guess = [second, first].map((name) => didYouMean(name, catalog.tables.keys())).find(Boolean);
-  throw queryError(
-    'TABLE_OR_VIEW_NOT_FOUND',
-    `${excerpt(first)} and ${excerpt(second)} would both mean the input.`,
-    {
-      hint:
-        guess ?? `Give a lookup table with --table ${excerpt(second)}=FILE, or use one name for the input.`,
-    },
-  );
 }
 
 function resultOf({ plan, entries }: Relation, builder: Builder): Pick<Analysis, 'plan' | 'shape'> {

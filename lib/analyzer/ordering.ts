@@ -16,12 +16,14 @@ export interface Ordering extends SortDirection {
   readonly key: Expr;
 }
 
+/** After DISTINCT, only the result's own columns are left to sort by. */
 export function resolveOrderBy(
   items: readonly SortItem[],
   outputs: readonly Output[],
   env: Environment,
+  distinct = false,
 ): Ordering[] {
-  const aliases = sortAliases(outputs, env);
+  const aliases = sortAliases(outputs, env, distinct);
   return items.flatMap(({ expression, descending, nullsFirst }) => {
     const isAll =
       expression.kind === 'name' && !expression.quoted && expression.parts.join().toLowerCase() === 'all';
@@ -39,10 +41,10 @@ export function resolveOrderBy(
 }
 
 /** In ORDER BY a name means the result's column first. After `SELECT a.*` that may be a field of `a`. */
-function sortAliases(outputs: readonly Output[], env: Environment): Aliases {
+function sortAliases(outputs: readonly Output[], env: Environment, distinct: boolean): Aliases {
   const { builder } = env.context;
   const named = aliasesOf(outputs, env, () => true);
-  const nested = outputs.filter(({ open }) => open && open.origin?.path.length !== 0);
+  const nested = outputs.filter(({ open }) => open && (distinct || open.origin?.path.length !== 0));
   return {
     names: named.names,
     resolve(parts, column) {
@@ -50,7 +52,7 @@ function sortAliases(outputs: readonly Output[], env: Environment): Aliases {
       const alias = qualified ? undefined : named.resolve(parts, column);
       if (alias || qualified || nested.length === 0 || (column && !column.entry.open)) return alias;
       const choices = nested.map(({ value }) => pathOf(builder, value, parts));
-      if (column) choices.push(pathOf(builder, column.entry.value, column.path));
+      if (column && !distinct) choices.push(pathOf(builder, column.entry.value, column.path));
       return { kind: 'coalesce', type: VARIANT, children: choices };
     },
   };
@@ -75,7 +77,7 @@ export function planSort(
       if (!readsOnly(reusing, outputOf(plan))) {
         throw queryError('UNRESOLVED_COLUMN', 'After DISTINCT, ORDER BY can use only what is selected.');
       }
-      return { column: columnFor(reusing), descending, nullsFirst };
+      return { column: columnFor(builder.sortable(reusing)), descending, nullsFirst };
     }),
   );
   return { kind: 'sort', keys, top: undefined, children: [stage.plan] };

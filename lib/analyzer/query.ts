@@ -29,7 +29,7 @@ export function analyzeQuery(query: Query, around: Context, outer: Scope | undef
   return { plan: { kind: 'limit', count, offset, children: [plan] }, entries };
 }
 
-function withCommonTables(query: Query, around: Context): Context {
+export function withCommonTables(query: Query, around: Context): Context {
   let context = around;
   for (const { alias, query: definition } of query.with) {
     // Each sees only those before it, so `WITH t AS (SELECT … FROM t)` reads the input.

@@ -46,7 +46,7 @@ export function resolveSelectList(items: readonly SelectItem[], env: Environment
 }
 
 /** As it was typed; a string by its value; a path by its last part, or in case of a clash by all of them. */
-function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' | 'longName'> {
+export function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' | 'longName'> {
   const typed = sql.slice(syntax.span.start, syntax.span.end);
   if (syntax.kind === 'literal' && syntax.type.kind === 'string') return { name: syntax.value as string };
   if (syntax.kind === 'field') return { name: syntax.name, longName: typed };
@@ -59,7 +59,7 @@ function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' | 'longN
 }
 
 /** Gives clashing paths their long names, and moves each named item to the place of the column of `*` that it replaces. */
-function settleNames(listed: readonly Output[]): Output[] {
+export function settleNames(listed: readonly Output[]): Output[] {
   const clashes = (output: Output): boolean =>
     listed.some((other) => other !== output && !other.open && other.name === output.name);
   const outputs = listed.map((output) => {

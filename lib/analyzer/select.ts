@@ -1,6 +1,7 @@
 import type { Expr } from '../tree/expression.js';
 import { extend, filter, type Item, outputOf, type Plan, passing, project } from '../tree/plan.js';
 import type { Select, SortItem } from '../tree/query.js';
+import { foldName } from '../types/traits.js';
 import { type EventTime, planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
 import type { Context, Entry, Relation } from './context.js';
@@ -32,6 +33,7 @@ export function analyzeSelect(
   context: Context,
   outer: Scope | undefined,
 ): Relation {
+  for (const alias of select.items.flatMap(({ aliases }) => aliases)) context.aliases.add(foldName(alias));
   const from = select.from ? analyzeFrom(select.from, context, outer) : scan(undefined, context);
   const viewed = select.lateralViews.reduce(
     (relation, view) => withLateralView(relation, view, context, outer),
@@ -54,18 +56,24 @@ export function analyzeSelect(
   };
   const list = resolveSelectList(select.items, env);
   const groupBy = select.groupBy && resolveGroupBy(select.groupBy, list.outputs, env);
+  const { distinct } = select;
+  const outputs =
+    distinct && list.outputs.length > 1 ? asOneRecordIfOpen(list.outputs, context.builder) : list.outputs;
   const clauses: Clauses = {
-    ...list,
-    distinct: select.distinct,
+    outputs,
+    generators: list.generators,
+    distinct,
     groupBy,
     eventTime: windowed?.eventTime,
     having:
       select.having &&
       resolveCondition(select.having, havingEnvironment(list.outputs, groupBy ?? [], env), 'HAVING'),
-    orderBy: resolveOrderBy(orderBy, list.outputs, env),
+    orderBy: resolveOrderBy(orderBy, outputs, env, distinct),
   };
   const relation = planClauses(source, clauses, context.builder);
-  return select.from || !context.nested ? relation : withoutUnusedInput(relation, from.plan);
+  const result = select.from || !context.nested ? relation : withoutUnusedInput(relation, from.plan);
+  context.listener?.onSelect?.(select, list.outputs, result === relation);
+  return result;
 }
 
 function planWhere(plan: Plan, condition: Expr, builder: Builder): Plan {
@@ -87,9 +95,7 @@ function havingEnvironment(
 
 /** Plans the clauses in the order in which SQL runs them. */
 function planClauses(source: Relation, clauses: Clauses, builder: Builder): Relation {
-  const { generators, groupBy, having, orderBy, distinct } = clauses;
-  const outputs =
-    distinct && clauses.outputs.length > 1 ? asOneRecordIfOpen(clauses.outputs, builder) : clauses.outputs;
+  const { outputs, generators, groupBy, having, orderBy, distinct } = clauses;
   const exprs = [
     ...outputs.map(({ value }) => value),
     ...orderBy.map(({ key }) => key),

@@ -93,7 +93,7 @@ function bindWindowFunction(
 }
 
 /** The window with whatever it takes from the named window that it extends. */
-function withBase(spec: WindowSpec, env: Environment, within: readonly string[]): WindowSpec {
+export function withBase(spec: WindowSpec, env: Environment, within: readonly string[]): WindowSpec {
   if (spec.base === undefined) return spec;
   const wanted = foldName(spec.base);
   const named = env.windows?.find(({ name }) => foldName(name) === wanted);

@@ -5,11 +5,14 @@ import type { FrameBound, Query, SortItem, WindowSpec } from './query.js';
 import type { CallSyntax, CaseSyntax, NameSyntax, StarSyntax, SubquerySyntax, Syntax } from './syntax.js';
 import { termsOf } from './traverse.js';
 
-/** How much is shown, and how subqueries are laid out. */
+/** How much is shown, how subqueries are laid out, and what a dialect spells in its own way. */
 export interface Style {
   /** Longer lists and chains are cut short. */
   readonly maxItems: number;
   readonly subquery: (query: Query) => string;
+  /** Prints an alias, or the name of a table or window. */
+  readonly name: (name: string) => string;
+  readonly special?: (syntax: Syntax) => string | undefined;
 }
 
 const POSTFIX_TESTS: ReadonlyMap<string, string> = new Map([
@@ -36,6 +39,8 @@ export function words(...pieces: (string | false | undefined)[]): string {
 }
 
 export function printExpression(syntax: Syntax, style: Style): string {
+  const special = style.special?.(syntax);
+  if (special !== undefined) return special;
   const child = (index: number): string => printExpression(syntax.children[index], style);
   switch (syntax.kind) {
     case 'literal':
@@ -51,20 +56,20 @@ export function printExpression(syntax: Syntax, style: Style): string {
     case 'field': {
       // With no parentheses, the dot would be read as part of a path or a number.
       const joinsDot = ['name', 'literal'].includes(syntax.children[0].kind);
-      return `${joinsDot ? `(${child(0)})` : child(0)}.${printName(syntax.name)}`;
+      return `${joinsDot ? `(${child(0)})` : child(0)}.${style.name(syntax.name)}`;
     }
     case 'index':
       return `${child(0)}[${child(1)}]`;
     case 'alias':
-      return `${child(0)} AS ${printName(syntax.name)}`;
+      return `${child(0)} AS ${style.name(syntax.name)}`;
     case 'call':
       return printOperator(syntax, style) ?? printCall(syntax, style);
     case 'coalesce':
       return `coalesce(${printList(syntax.children, style, printExpression)})`;
     case 'cast':
-      return `${syntax.lenient ? 'TRY_CAST' : 'CAST'}(${child(0)} AS ${printType(syntax.type)})`;
+      return `${syntax.lenient ? 'TRY_CAST' : 'CAST'}(${child(0)} AS ${printType(syntax.type, style.name)})`;
     case 'lambda':
-      return `(${syntax.parameters.map(printName).join(', ')}) -> ${child(0)}`;
+      return `(${syntax.parameters.map(style.name).join(', ')}) -> ${child(0)}`;
     case 'subquery':
       return printSubquery(syntax, style);
     case 'list':
@@ -153,7 +158,7 @@ export function printWindow({ base, partitionBy, orderBy, frame }: WindowSpec, s
     return side.kind === 'current' ? 'CURRENT ROW' : `UNBOUNDED ${outward}`;
   };
   const content = words(
-    base !== undefined && printName(base),
+    base !== undefined && style.name(base),
     partitionBy.length > 0 && `PARTITION BY ${printList(partitionBy, style, printExpression)}`,
     printOrderBy(orderBy, style),
     frame && `${frame.unit.toUpperCase()} BETWEEN`,

@@ -49,14 +49,14 @@ export function backticked(name: string): string {
 }
 
 /** The type as DDL. Unlike `typeLabel`, it quotes the names of fields that need it. */
-export function printType(type: SqlType): string {
+export function printType(type: SqlType, name = printName): string {
   switch (type.kind) {
     case 'array':
-      return `ARRAY<${printType(type.element)}>`;
+      return `ARRAY<${printType(type.element, name)}>`;
     case 'map':
-      return `MAP<${printType(type.key)}, ${printType(type.value)}>`;
+      return `MAP<${printType(type.key, name)}, ${printType(type.value, name)}>`;
     case 'struct':
-      return `STRUCT<${type.fields.map((field) => `${printName(field.name)}: ${printType(field.type)}`).join(', ')}>`;
+      return `STRUCT<${type.fields.map((field) => `${name(field.name)}: ${printType(field.type, name)}`).join(', ')}>`;
     default:
       return typeLabel(type);
   }

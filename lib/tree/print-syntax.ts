@@ -11,7 +11,7 @@ import { printName } from './print-literal.js';
 import type { From, Join, LateralView, Query, Select, SelectItem, TableAlias } from './query.js';
 import type { Syntax } from './syntax.js';
 
-interface Layout extends Style {
+export interface Layout extends Style {
   /** What goes between two clauses. */
   readonly gap: string;
 }
@@ -19,12 +19,14 @@ interface Layout extends Style {
 const ONE_LINE: Layout = {
   maxItems: Number.POSITIVE_INFINITY,
   gap: ' ',
+  name: printName,
   subquery: (query) => `(${printClauses(query, ONE_LINE)})`,
 };
 
 const OUTLINE: Layout = {
   maxItems: 20,
   gap: '\n',
+  name: printName,
   subquery: (query) => `(\n${printClauses(query, OUTLINE).replace(/^/gm, '  ')}\n)`,
 };
 
@@ -42,11 +44,11 @@ function joinClauses(layout: Layout, clauses: (string | false | undefined)[]): s
   return clauses.filter(Boolean).join(layout.gap);
 }
 
-function printClauses(query: Query, layout: Layout): string {
+export function printClauses(query: Query, layout: Layout): string {
   const tables = printList(
     query.with,
     layout,
-    (table) => `${printTableName(table.alias)} AS ${layout.subquery(table.query)}`,
+    (table) => `${printTableName(table.alias, layout)} AS ${layout.subquery(table.query)}`,
   );
   return joinClauses(layout, [
     tables && `WITH ${tables}`,
@@ -69,14 +71,14 @@ function printRelation(relation: Query['body'] | From, layout: Layout): string {
       return printJoin(relation, layout);
     case 'values': {
       const rows = printList(relation.rows, layout, (row) => `(${printList(row, layout, printExpression)})`);
-      return aliased(`VALUES ${rows}`, relation.alias);
+      return aliased(`VALUES ${rows}`, relation.alias, layout);
     }
     case 'nested':
-      return aliased(layout.subquery(relation.query), relation.alias);
+      return aliased(layout.subquery(relation.query), relation.alias, layout);
     case 'table':
-      return aliased(printName(relation.name), relation.alias);
+      return aliased(layout.name(relation.name), relation.alias, layout);
     case 'function':
-      return aliased(printCall(relation.call, layout), relation.alias);
+      return aliased(printCall(relation.call, layout), relation.alias, layout);
   }
 }
 
@@ -85,7 +87,7 @@ function printSelect(select: Select, layout: Layout): string {
   const windows = printList(
     select.windows,
     layout,
-    ({ name, spec }) => `${printName(name)} AS ${printWindow(spec, layout)}`,
+    ({ name, spec }) => `${layout.name(name)} AS ${printWindow(spec, layout)}`,
   );
   return joinClauses(layout, [
     words('SELECT', select.distinct && 'DISTINCT', printList(select.items, layout, printItem)),
@@ -99,17 +101,17 @@ function printSelect(select: Select, layout: Layout): string {
 }
 
 function printItem({ expression, aliases }: SelectItem, style: Style): string {
-  const names = aliases.length > 1 ? `(${printNames(aliases)})` : printNames(aliases);
+  const names = aliases.length > 1 ? `(${printNames(aliases, style)})` : printNames(aliases, style);
   return words(printExpression(expression, style), names && `AS ${names}`);
 }
 
 function printLateralView({ outer, call, alias }: LateralView, style: Style): string {
-  const columns = alias.columns.length > 0 && `AS ${printNames(alias.columns)}`;
+  const columns = alias.columns.length > 0 && `AS ${printNames(alias.columns, style)}`;
   return words(
     'LATERAL VIEW',
     outer && 'OUTER',
     printCall(call, style),
-    alias.name && printName(alias.name),
+    alias.name && style.name(alias.name),
     columns,
   );
 }
@@ -120,19 +122,19 @@ function printJoin({ type, left, right, on, using }: Join, layout: Layout): stri
     `${type.toUpperCase()} JOIN`,
     right.kind === 'join' ? `(${table})` : table,
     on && `ON ${printExpression(on, layout)}`,
-    using && `USING (${printNames(using)})`,
+    using && `USING (${printNames(using, layout)})`,
   );
   return joinClauses(layout, [printRelation(left, layout), join]);
 }
 
-function aliased(table: string, alias: TableAlias | undefined): string {
-  return alias ? `${table} AS ${printTableName(alias)}` : table;
+function aliased(table: string, alias: TableAlias | undefined, style: Style): string {
+  return alias ? `${table} AS ${printTableName(alias, style)}` : table;
 }
 
-function printTableName({ name, columns }: TableAlias): string {
-  return columns.length > 0 ? `${printName(name)}(${printNames(columns)})` : printName(name);
+function printTableName({ name, columns }: TableAlias, style: Style): string {
+  return columns.length > 0 ? `${style.name(name)}(${printNames(columns, style)})` : style.name(name);
 }
 
-function printNames(names: readonly string[]): string {
-  return names.map(printName).join(', ');
+function printNames(names: readonly string[], style: Style): string {
+  return names.map(style.name).join(', ');
 }

@@ -88,7 +88,7 @@ function needsDispatch(type: SqlType, wanted: readonly Accepted[]): boolean {
   return type.kind === 'variant' || wantsNumber(wanted);
 }
 
-function wantsNumber(wanted: readonly Accepted[]): boolean {
+export function wantsNumber(wanted: readonly Accepted[]): boolean {
   const takes = (type: SqlType): boolean => wanted.some((accepted) => takesAsItIs(accepted, type));
   return !takes(STRING) && [BIGINT, DOUBLE, INT].some(takes);
 }
