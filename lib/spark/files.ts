@@ -1,0 +1,71 @@
+import { basename, resolve } from 'node:path';
+import { excerpt, quoted } from '../errors/display.js';
+import type { CsvLayout } from '../formats/csv/layout.js';
+import type { Dialect } from '../stream/dialect.js';
+import type { RunOptions } from '../stream/options.js';
+import { type ByteSource, fileSource, PipeSource } from '../stream/source.js';
+import { jsonLayoutOf } from './json-layout.js';
+import { cannotExport } from './refusal.js';
+
+/** How Spark is to read one file. */
+export interface Reading {
+  readonly format: 'json' | 'csv';
+  readonly options: Readonly<Record<string, string>>;
+}
+
+/** Hadoop hides a file whose name starts so, and takes a colon for the end of a scheme. */
+const UNREACHABLE = /^[_.]|:|\._COPYING_$/;
+const GLOB_MARKS = /[\\*?[\]{}]/g;
+
+/** With its default, Spark would read `""` as NULL too. */
+const NO_NULL_TEXT = '\0';
+
+export function openFile(path: string): ByteSource {
+  if (path === '-') throw cannotExport('Standard input', 'Name the files that the script should read.');
+  const source = fileSource(path, undefined);
+  if (source instanceof PipeSource) {
+    source.close();
+    throw cannotExport(`Reading ${excerpt(path)}, which is no regular file,`, 'Save its data in a file.');
+  }
+  if (UNREACHABLE.test(basename(path))) {
+    throw cannotExport(
+      `The file name ${quoted(basename(path))}`,
+      'Spark reads no file whose name starts with _ or a dot, or has a colon. Rename it.',
+    );
+  }
+  return source;
+}
+
+export async function readingOf(path: string, dialect: Dialect, { csv }: RunOptions): Promise<Reading> {
+  const common = { path: `file:${resolve(path).replace(GLOB_MARKS, '\\$&')}`, mode: 'FAILFAST' };
+  if (dialect.kind === 'csv')
+    return { format: 'csv', options: { ...common, ...csvOptions(path, dialect.layout, csv) } };
+  const layout = await jsonLayoutOf(openFile(path));
+  if (layout === 'other') {
+    throw cannotExport(
+      `The layout of ${excerpt(path)}`,
+      'Spark reads one record a line, or one array. Rewrite the file with -o ndjson.',
+    );
+  }
+  return { format: 'json', options: { ...common, ...(layout === 'document' && { multiLine: 'true' }) } };
+}
+
+function csvOptions(
+  path: string,
+  layout: CsvLayout,
+  { header = true, nullText }: RunOptions['csv'],
+): Reading['options'] {
+  const rewrite = 'Rewrite the file with -o csv.';
+  const headerLines = header ? layout.names.join().split('\n').length : 0;
+  if (layout.dataLine > headerLines + 1) throw cannotExport(`The title lines of ${excerpt(path)}`, rewrite);
+  if (layout.maxCells > layout.names.length)
+    throw cannotExport(`The separators that end the lines of ${excerpt(path)}`, rewrite);
+  return {
+    header: String(header),
+    sep: layout.delimiter.replaceAll('\\', '\\\\'),
+    escape: '"',
+    multiLine: 'true',
+    nullValue: nullText || NO_NULL_TEXT,
+    ...(layout.padded && { ignoreLeadingWhiteSpace: 'true', ignoreTrailingWhiteSpace: 'true' }),
+  };
+}

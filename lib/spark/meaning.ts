@@ -1,0 +1,23 @@
+import type { Listener } from '../analyzer/context.js';
+import type { Environment } from '../analyzer/expression.js';
+import type { Output } from '../analyzer/select-list.js';
+import type { Expr } from '../tree/expression.js';
+import type { Select } from '../tree/query.js';
+import type { Syntax } from '../tree/syntax.js';
+
+/** What the parts of a query mean to sqlx. A part that the analyzer never reaches has no entry. */
+export class Meanings implements Listener {
+  readonly expressions = new Map<Syntax, { readonly expr: Expr; readonly env: Environment }>();
+  readonly selects = new Map<
+    Select,
+    { readonly outputs: readonly Output[]; readonly readsSource: boolean }
+  >();
+
+  onExpression(syntax: Syntax, expr: Expr, env: Environment): void {
+    this.expressions.set(syntax, { expr, env });
+  }
+
+  onSelect(select: Select, outputs: readonly Output[], readsSource: boolean): void {
+    this.selects.set(select, { outputs, readsSource });
+  }
+}

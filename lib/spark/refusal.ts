@@ -1,0 +1,7 @@
+import { queryError, type SqlxError } from '../errors/error.js';
+import type { Span } from '../errors/span.js';
+
+/** The error for something that Spark cannot do as sqlx does. `what` is the subject of its sentence. */
+export function cannotExport(what: string, hint?: string, span?: Span): SqlxError {
+  return queryError('CANNOT_EXPORT', `${what} cannot be carried over to Spark.`, { hint, span });
+}

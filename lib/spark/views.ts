@@ -1,0 +1,102 @@
+import { excerpt } from '../errors/display.js';
+import { runError } from '../errors/error.js';
+import { describeSources } from '../stream/describe.js';
+import type { Dialect } from '../stream/dialect.js';
+import type { RunOptions } from '../stream/options.js';
+import { allNames, headerSchema, namedBySchema, OPEN_SCHEMA } from '../stream/schema.js';
+import { printType } from '../tree/print-literal.js';
+import { matchName } from '../types/traits.js';
+import { type Field, type Schema, STRING } from '../types/types.js';
+import type { Settings } from '../values/value.js';
+import { fromStored, type ViewColumn, viewColumns } from './columns.js';
+import { openFile, type Reading, readingOf } from './files.js';
+import { cast, nameAt, nullAt } from './nodes.js';
+import { sparkExpression, sparkName, sparkText } from './print.js';
+import { cannotExport } from './refusal.js';
+
+/** A temporary view over some files. */
+export interface View {
+  /** The files' columns, as sqlx has them. */
+  readonly bound: Schema;
+  /** The same, as Spark will have them. */
+  readonly schema: Schema;
+  readonly statements: readonly string[];
+}
+
+/** A file, with the columns that Spark's reader gives for it. */
+interface Part extends Reading {
+  readonly fields: readonly Field[];
+}
+
+const NOWHERE = { start: 0, end: 0 };
+
+/** Reads the files in full, to find types that fit every record. */
+export async function viewOver(
+  name: string,
+  paths: readonly string[],
+  declared: Schema | undefined,
+  options: RunOptions,
+  settings: Settings,
+): Promise<View> {
+  const description = await describeSources(paths.map(openFile), options, settings);
+  const dialects = description.dialects.map((dialect) => namedBySchema(dialect, declared, options.csv));
+  const headers = dialects.flatMap((dialect) => (dialect.kind === 'csv' ? [dialect.layout.names] : []));
+  const isCsv = headers.length > 0;
+  const json = dialects.findIndex(({ kind }) => kind === 'json');
+  if (isCsv && json >= 0)
+    throw runError('MIXED_INPUT_FORMATS', 'This is JSON, but other inputs are CSV.', { source: paths[json] });
+
+  const bound = isCsv ? headerSchema(allNames(headers), declared, options.csv) : (declared ?? OPEN_SCHEMA);
+  const columns = viewColumns(bound, description, isCsv);
+  if (columns.length === 0)
+    throw cannotExport(
+      `Reading ${excerpt(paths[0])}, which shows no columns,`,
+      'Declare them with --schema.',
+    );
+  const parts: Part[] = [];
+  for (const [index, dialect] of dialects.entries()) {
+    if (isCsv && dialect.kind === 'empty') continue;
+    parts.push({
+      ...(await readingOf(paths[index], dialect, options)),
+      fields: storedFields(dialect, columns),
+    });
+  }
+  return { bound, schema: { fields: columns, open: false }, statements: statementsFor(name, parts, columns) };
+}
+
+function storedFields(dialect: Dialect, columns: readonly ViewColumn[]): Field[] {
+  if (dialect.kind === 'csv') return dialect.layout.names.map((name) => ({ name, type: STRING }));
+  return columns.map(({ name, stored }) => ({ name, type: stored }));
+}
+
+/** A view reads one file. Several files, or a column that needs a cast, take a further view above those. */
+function statementsFor(name: string, parts: readonly Part[], columns: readonly ViewColumn[]): string[] {
+  const values = parts.map(({ fields }) => columns.map((column) => valueOf(column, fields)));
+  const isDirect =
+    parts.length === 1 &&
+    parts[0].fields.length === columns.length &&
+    parts[0].fields.every(
+      (field, index) => values[0][index] === sparkName(field.name) && field.name === columns[index].name,
+    );
+  if (isDirect) return [readerView(name, parts[0])];
+  const partName = (index: number): string => `${name}_file_${index + 1}`;
+  const selects = values.map((list, index) => `SELECT ${list.join(', ')} FROM ${sparkName(partName(index))}`);
+  const names = columns.map((column) => sparkName(column.name)).join(', ');
+  return [
+    ...parts.map((part, index) => readerView(partName(index), part)),
+    `CREATE OR REPLACE TEMPORARY VIEW ${sparkName(name)} (${names}) AS\n${selects.join('\nUNION ALL\n')}`,
+  ];
+}
+
+function valueOf(column: ViewColumn, fields: readonly Field[]): string {
+  const [field] = matchName(fields, column.name);
+  const stored = field ? nameAt(NOWHERE, field.name) : cast(nullAt(NOWHERE), column.stored);
+  return sparkExpression(fromStored(stored, column));
+}
+
+function readerView(name: string, { format, options, fields }: Part): string {
+  const block = (lines: readonly string[]): string => `(\n  ${lines.join(',\n  ')}\n)`;
+  const columns = fields.map((field) => `${sparkName(field.name)} ${printType(field.type, sparkName)}`);
+  const settings = Object.entries(options).map(([key, value]) => `${key} ${sparkText(value)}`);
+  return `CREATE OR REPLACE TEMPORARY VIEW ${sparkName(name)} ${block(columns)} USING ${format} OPTIONS ${block(settings)}`;
+}
