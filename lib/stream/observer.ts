@@ -1,4 +1,5 @@
 import type { Watch } from '../analyzer/context.js';
+import { ALIAS_OUT_OF_SIGHT } from '../analyzer/expression.js';
 import type { Analysis } from '../analyzer/index.js';
 import { excerpt, nearest } from '../errors/display.js';
 import type { RecordCursor, WantedField } from '../formats/reader.js';
@@ -79,7 +80,13 @@ export class Observer {
   private neverSeen({ path, table }: Watch, sample: readonly (readonly string[])[], when: string): Warning {
     const where = `${table === undefined ? '' : ` of ${excerpt(table)}`}${when === 'so far' ? ' so far' : ''}`;
     const meant = this.likelyMeaning(path, sample);
-    const message = `The field ${excerpt(quotePath(path))} is in no record${where}.${meant ? ` Did you mean ${excerpt(quotePath(meant))}?` : ''}`;
+    const isAlias = path.length === 1 && this.analysis.aliases.has(foldName(path[0]));
+    const hint = meant
+      ? ` Did you mean ${excerpt(quotePath(meant))}?`
+      : isAlias
+        ? ` ${ALIAS_OUT_OF_SIGHT}`
+        : '';
+    const message = `The field ${excerpt(quotePath(path))} is in no record${where}.${hint}`;
     return { code: 'FIELD_NEVER_SEEN', message };
   }
 

@@ -70,6 +70,13 @@ export function compareVariantNumbers(left: Variant, right: Variant): number {
   return compareNumbers(scaled(left, rightScale), scaled(right, leftScale));
 }
 
+const FIFTEEN_DIGITS = 10n ** 15n;
+
+/** Whether a decimal has so few digits that its nearest DOUBLE prints, and orders, just as it does. */
+export function printsAsDouble(unscaled: bigint): boolean {
+  return -FIFTEEN_DIGITS < unscaled && unscaled < FIFTEEN_DIGITS;
+}
+
 /** The nearest DOUBLE to a VARIANT number. */
 export function variantAsDouble(number: Variant): number {
   const scale = scaleOf(number);

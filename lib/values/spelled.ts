@@ -51,6 +51,15 @@ export function localDateHint(text: string): string | undefined {
   return calls.length > 0 ? `Read it with ${calls.join(' or ')}, or likewise with to_timestamp.` : undefined;
 }
 
+/** The cell, unless it is a number with commas, which would be ordered as text. */
+export function sortableCell(text: string, decimalComma: boolean): string {
+  const hint =
+    text.includes(',') && numberSpelledBy(text, decimalComma) === undefined && localNumberHint(text);
+  if (!hint) return text;
+  const reason = `The value ${quoted(text)} looks like a number, but would be ordered as text.`;
+  throw rowError('CAST_INVALID_INPUT', reason, { hint: `${hint} To order text, use string(x).` });
+}
+
 export function notANumber(text: string): SqlxError {
   const hint = localNumberHint(text) ?? 'try_cast(x AS DOUBLE) gives NULL for such values.';
   return rowError('CAST_INVALID_INPUT', `The value ${quoted(text)} is not a number.`, { hint });

@@ -1,5 +1,6 @@
 import { BIGINT, type SqlType, structType, VARIANT } from '../../types/types.js';
 import { plainTextFor } from '../../values/json/write.js';
+import { printsAsDouble, variantAsDouble } from '../../values/order.js';
 import type { Int64, List, Present, Settings, SqlMap, Value, Variant } from '../../values/value.js';
 import { isBoxed, ownType, ownValue } from '../../values/variant.js';
 import type { ResultShape } from '../writer.js';
@@ -82,16 +83,22 @@ function variantToHost(options: HostOptions): (value: Present) => unknown {
   const convert = (present: Value): unknown => {
     const variant = present as Variant | null;
     if (variant === null || typeof variant === 'string' || typeof variant === 'boolean') return variant;
-    if (isBoxed(variant) && variant.host !== undefined) return variant.host;
+    if (isBoxed(variant) && variant.host !== undefined) return passedOn(variant.host);
     const [type, value] = [ownType(variant), ownValue(variant)];
     if (Array.isArray(value)) return value.map(convert);
     if (value instanceof Map)
       return Object.fromEntries(Array.from(value, ([key, item]) => [key, convert(item)]));
+    // `price * 1.2` is a DECIMAL where the price is whole and a DOUBLE elsewhere. Both should be numbers.
+    if (type.kind === 'decimal' && printsAsDouble(value as bigint)) return variantAsDouble(variant);
     // A whole number is a whole number to JavaScript, however many bits it has.
     return typeof variant === 'bigint' || type.kind === 'bigint'
       ? whole(value)
       : toHostFor(type, options)(value);
   };
   const whole = toHostFor(BIGINT, options);
+  const passedOn = (host: unknown): unknown =>
+    options.bigint !== 'auto' && (typeof host === 'bigint' || Number.isSafeInteger(host))
+      ? whole(host as Int64)
+      : host;
   return convert;
 }

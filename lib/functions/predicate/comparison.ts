@@ -1,7 +1,14 @@
 import { isText } from '../../types/traits.js';
 import { BOOLEAN, type SqlType } from '../../types/types.js';
 import { toVariant } from '../../values/cast/index.js';
-import { type Comparator, comparatorFor, compareNumbers, variantAsDouble } from '../../values/order.js';
+import {
+  type Comparator,
+  comparatorFor,
+  compareNumbers,
+  printsAsDouble,
+  variantAsDouble,
+} from '../../values/order.js';
+import { sortableCell } from '../../values/spelled.js';
 import type { Present, Variant } from '../../values/value.js';
 import { holdsNumber, ownType, ownValue } from '../../values/variant.js';
 import {
@@ -15,9 +22,6 @@ import {
 import { ANY, nullable } from '../parameters.js';
 import { comparisonType, type Equality, equalityFor, nullSafe } from './equality.js';
 import { UntypedComparison } from './untyped.js';
-
-/** Below this, a decimal's nearest DOUBLE orders against every other number as the decimal does. */
-const EXACT_IN_A_DOUBLE = 10n ** 15n;
 
 function operandType(call: CallSite): SqlType {
   const type = comparisonType(call.types[0], call.types[1]);
@@ -38,8 +42,7 @@ function constantNumber(call: CallSite): number | undefined {
   if (!holdsNumber(variant)) return undefined;
   const digits = ownValue(variant);
   const exact =
-    typeof digits === 'number' ||
-    (ownType(variant).kind === 'decimal' && (digits as bigint) ** 2n < EXACT_IN_A_DOUBLE ** 2n);
+    typeof digits === 'number' || (ownType(variant).kind === 'decimal' && printsAsDouble(digits as bigint));
   return exact ? variantAsDouble(variant) : undefined;
 }
 
@@ -56,7 +59,12 @@ function equality(type: SqlType, call: CallSite): Equality {
 }
 
 function order(type: SqlType, call: CallSite): Comparator {
-  if (type.kind !== 'variant') return comparatorFor(type, call.settings);
+  const compare = comparatorFor(type, call.settings);
+  if (type.kind === 'cell') {
+    const sortable = (cell: Present): string => sortableCell(cell as string, call.settings.decimalComma);
+    return (left, right) => compare(sortable(left), sortable(right));
+  }
+  if (type.kind !== 'variant') return compare;
   const untyped = UntypedComparison.under(call.settings);
   const number = constantNumber(call);
   return (left, right) => {
