@@ -30,16 +30,18 @@ class Source {
   private readonly calls: Call[] = [];
   private readonly locals = ['running'];
   private readonly shared = new Map<string, string>();
+  private readonly explain = this.constant((error: unknown, running: number) =>
+    blame(error, this.calls[running]),
+  );
 
   constructor(private readonly layout: Layout) {}
 
   compile<Result>(body: string): (row: readonly Value[]) => Result {
-    const explain = this.constant((error: unknown, running: number) => blame(error, this.calls[running]));
     const text = `'use strict';
       const ${this.constants.map((_, index) => `c${index} = constants[${index}]`).join(', ')};
       return (row) => {
         let ${this.locals.join(', ')};
-        try { ${body} } catch (error) { throw ${explain}(error, running); }
+        ${this.guarded(body)}
       };`;
     return new Function('constants', text)(this.constants);
   }
@@ -82,11 +84,17 @@ class Source {
       }
       case 'lambda': {
         const own = expr.parameters.map((name): [string, string] => [name, this.local()]);
-        return `((${own.map(([, local]) => local)}) => ${this.of(expr.children[0], new Map([...names, ...own]))})`;
+        const body = this.of(expr.children[0], new Map([...names, ...own]));
+        return `((${own.map(([, local]) => local)}) => { ${this.guarded(`return ${body};`)} })`;
       }
       default:
         throw new Error(`A ${expr.kind} node has no value of its own.`);
     }
+  }
+
+  /** Blames an error on the call that was running. */
+  private guarded(body: string): string {
+    return `try { ${body} } catch (error) { throw ${this.explain}(error, running); }`;
   }
 
   private local(): string {
@@ -106,7 +114,12 @@ class Source {
     const steps = operands.map((operand, index) =>
       call.strict[index] ? `(${args[index]} = ${operand}) === null` : `(${args[index]} = ${operand}, false)`,
     );
-    const invoke = `(running = ${this.calls.push(call) - 1}, ${this.constant(call.start())}(${args}))`;
+    const index = this.calls.push(call) - 1;
+    const apply = `${this.constant(call.start())}(${args})`;
+    // A lambda's own calls overwrite `running`, so the call that takes it keeps a copy.
+    const invoke = call.children.some(({ kind }) => kind === 'lambda')
+      ? `((running) => { ${this.guarded(`return ${apply};`)} })(${index})`
+      : `(running = ${index}, ${apply})`;
     return steps.length === 0 ? invoke : `(${steps.join(' || ')} ? null : ${invoke})`;
   }
 }
