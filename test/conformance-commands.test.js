@@ -1,0 +1,77 @@
+// Recorded queries and command lines, through the real command.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { parse } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import t from 'tap';
+import { allHoldAtOnce, readLines } from './support/checks.js';
+import { loosened, readValues, sameValue } from './support/exact-json.js';
+
+const LAUNCHER = fileURLToPath(new URL('../bin/sqlx.js', import.meta.url));
+const DATA = fileURLToPath(new URL('conformance/data', import.meta.url));
+const STACK_FRAME = /^\s+at .*:\d+:\d+/m;
+/** Spark and sqlx add DOUBLEs in different orders. */
+const TOLERANCE = 1e-9;
+
+/** With `live`, standard input stays open: the command must exit by itself, or write `enough` and be stopped. */
+async function launch(args, { stdin = '', live = false, enough = Infinity } = {}) {
+  const child = spawn(process.execPath, [LAUNCHER, ...args], {
+    cwd: DATA,
+    timeout: 30_000,
+    killSignal: 'SIGKILL',
+  });
+  const got = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      got[name] += text;
+      if (got.stdout.length >= enough) child.kill('SIGKILL');
+    });
+  }
+  // A command that stops early closes its input.
+  child.stdin.on('error', () => undefined).write(stdin);
+  if (!live) child.stdin.end();
+  const [exit] = await once(child, 'close');
+  return { ...got, exit };
+}
+
+async function queryFault(line) {
+  const { sql, input, tables, ordered } = JSON.parse(line);
+  const lookups = tables.map((file) => `--table=${parse(file).name}=${file}`);
+  const { stdout, stderr, exit } = await launch([sql, input, '--output=ndjson', ...lookups]);
+  const unmatched = readValues(stdout).map(loosened);
+  const take = (row) => {
+    const index = unmatched.findIndex((candidate) => sameValue(row, candidate, TOLERANCE));
+    return (ordered ? index === 0 : index >= 0) && unmatched.splice(index, 1);
+  };
+  const holds =
+    exit === 0 && readValues(line)[0].get('rows').map(loosened).every(take) && unmatched.length === 0;
+  return !holds && `${sql}: got ${stderr}${stdout.slice(0, 500)}`;
+}
+
+async function commandFault(line) {
+  const { what, args, stdin, repeatLine, live, stdout, stderr, exit } = JSON.parse(line);
+  const [repeated, times] = repeatLine ?? [0, 1];
+  const lines = stdin.split(/(?<=\n)/);
+  const got = await launch(args, {
+    stdin: lines.with(repeated, lines[repeated].repeat(times)).join(''),
+    live,
+    enough: live === 'open' ? stdout.length : Infinity,
+  });
+  const patterns = stderr.length === 0 ? ['^$'] : stderr;
+  const holds =
+    got.stdout === stdout &&
+    (live === 'open' || got.exit === exit) &&
+    patterns.every((pattern) => new RegExp(pattern, 'i').test(got.stderr)) &&
+    !STACK_FRAME.test(got.stderr);
+  return !holds && `${what}: got ${JSON.stringify(got).slice(0, 500)}`;
+}
+
+t.test('queries', async (t) => {
+  for (const name of ['basics', 'relational', 'tasks'])
+    await allHoldAtOnce(t, name, readLines(`conformance/queries/${name}.jsonl`), queryFault);
+});
+
+t.test('commands', async (t) => {
+  for (const name of ['untyped', 'files', 'streaming'])
+    await allHoldAtOnce(t, name, readLines(`conformance/commands/${name}.jsonl`), commandFault);
+});

@@ -1,0 +1,61 @@
+// Each fast path against its plain twin, through the whole engine, on random queries and records.
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import t from 'tap';
+import { propertyHolds } from './support/checks.js';
+import { chunked, execute, linesOf } from './support/engine.js';
+import { INPUTS, queries } from './support/queries.js';
+
+const RUNS = 120;
+
+/** The optimizer may spare a record an error, by leaving out work whose result is not needed. Nothing else may change. */
+function assertRefines(optimized, plain) {
+  assert.equal(optimized.failure?.code, plain.failure?.code);
+  const failedLines = new Set(plain.rejects.map(({ line }) => line));
+  assert.deepEqual(
+    optimized.rejects.filter(({ line }) => !failedLines.has(line)),
+    [],
+  );
+
+  const idOf = (text) => /(?:"id": ?"?|^)(\d+)/.exec(text)[1];
+  const failedIds = new Set(plain.rejects.map(({ record }) => idOf(record)));
+  assert.deepEqual(
+    linesOf(optimized.output).filter((row) => !failedIds.has(idOf(row))),
+    linesOf(plain.output),
+  );
+}
+
+for (const [name, { options, texts }] of Object.entries(INPUTS)) {
+  t.test(`${name} records`, async (t) => {
+    const seen = { runs: 0, withRows: 0, withRejects: 0 };
+    const cases = fc.record({ sql: queries, text: texts, chunkSize: fc.constantFrom(4096, 200, 37) });
+    await propertyHolds(
+      t,
+      'generated = closures = no scanner = unoptimized',
+      RUNS,
+      cases,
+      async ({ sql, text, chunkSize }) => {
+        const run = async (engine, more) =>
+          (await execute(sql, { ...options, chunks: [text], engine, ...more })).outcome;
+        const fast = await run({}, { chunks: chunked(text, chunkSize) });
+        assert.deepEqual(await run({ backend: 'closures' }), fast);
+        assert.deepEqual(await run({ scanner: false }), fast);
+        assertRefines(fast, await run({ optimized: false, backend: 'closures', scanner: false }));
+        if (options.input === 'csv')
+          assert.deepEqual(
+            await run({}, { output: 'csv' }),
+            await run({ scanner: false }, { output: 'csv' }),
+          );
+
+        seen.runs++;
+        if (fast.output !== '') seen.withRows++;
+        if (fast.rejects.length > 0) seen.withRejects++;
+      },
+    );
+    t.ok(
+      seen.withRows > seen.runs / 3 && seen.withRejects > seen.runs / 20,
+      'the cases reach rows and errors',
+      seen,
+    );
+  });
+}

@@ -1,0 +1,70 @@
+// Runs a query in this process as the command does, with any fast path switched off.
+import { Readable } from 'node:stream';
+import { prepare, resolveRunOptions } from '../../dist/lib/api/prepare.js';
+import { SqlxError } from '../../dist/lib/index.js';
+import { ByteJob } from '../../dist/lib/stream/byte-job.js';
+import { fileSource, PipeSource } from '../../dist/lib/stream/source.js';
+import { typeName } from '../../dist/lib/types/traits.js';
+
+const WORKER = new URL('../../dist/lib/api/worker.js', import.meta.url);
+const NOW = Date.UTC(2026, 0, 1);
+
+/** The options for a query of constants, which gives one row for each record. */
+export const ONE_RECORD = { input: 'ndjson', chunks: ['{}\n'], onError: 'fail', engine: { scanner: false } };
+
+/**
+ * The input is `files`, or else `chunks` on a pipe. Bad records are collected unless `onError` says otherwise.
+ * Any other option is the library's. An exception that is no SqlxError is a fault of sqlx, and is thrown.
+ */
+export async function execute(sql, { chunks = [], files, engine, threads = 1, onError, ...options } = {}) {
+  const extras = { engine, now: NOW };
+  const written = [];
+  const outlet = { push: (bytes) => written.push(Buffer.from(bytes)) > 0 };
+  const [rejects, warnings] = [[], []];
+  const listeners = {
+    onError: onError ?? ((error) => rejects.push(described(error))),
+    onWarning: (warning) => warnings.push(warning),
+  };
+  const sources = files?.map((path) => fileSource(path)) ?? [pipeOf(chunks)];
+  let job;
+  let failure;
+  try {
+    const runOptions = {
+      ...resolveRunOptions({ output: 'ndjson', ...options, ...listeners }, extras),
+      threads,
+    };
+    const workers = { script: WORKER, data: { sql, options, extras } };
+    job = new ByteJob(prepare(sql, options, extras), sources, runOptions, workers);
+    await job.execute(outlet);
+  } catch (error) {
+    if (!(error instanceof SqlxError))
+      throw new Error(`A raw exception came of: ${sql.slice(0, 500)}`, { cause: error });
+    failure = described(error);
+  }
+  const outcome = { output: Buffer.concat(written).toString(), rejects, warnings, failure };
+  return { outcome, program: job?.run?.program, records: job?.run?.tally.records };
+}
+
+function pipeOf(chunks) {
+  return new PipeSource(undefined, Readable.from(chunks.map((chunk) => Buffer.from(chunk))));
+}
+
+function described({ kind, code, message, line, record }) {
+  // A Buffer from another thread arrives as a plain Uint8Array.
+  return { kind, code, message, line, record: record instanceof Uint8Array ? Buffer.from(record) : record };
+}
+
+export function resultTypes({ shape }) {
+  return shape.columns.map(({ type }) => typeName(type)).join();
+}
+
+export function linesOf(text) {
+  return text.split('\n').filter(Boolean);
+}
+
+export function chunked(text, size) {
+  const bytes = Buffer.from(text);
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
+    bytes.subarray(index * size, (index + 1) * size),
+  );
+}

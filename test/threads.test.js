@@ -1,0 +1,84 @@
+// Several threads give what one gives: the same bytes, errors, line numbers, rejects and warnings.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import t from 'tap';
+import { allHold, SEED } from './support/checks.js';
+import { inputOf, LAYOUTS, plans, QUERY } from './support/damaged.js';
+import { execute } from './support/engine.js';
+
+const RECORDS = 2500;
+const SUMS =
+  'SELECT key, count(*) AS c, sum(amount) AS total, avg(amount / n) AS mean, stddev(amount) AS spread, last(id) AS id GROUP BY key';
+
+/** Starting a worker takes far longer than a run, so the runs are few and their inputs large. */
+const JOBS = [
+  { layout: 'NDJSON', sql: `${QUERY} AND nte IS NULL` },
+  { layout: 'NDJSON', sql: SUMS, threads: 3 },
+  { layout: 'NDJSON', sql: 'SELECT * EXCEPT (secret) WHERE keep', files: 2 },
+  { layout: 'NDJSON', sql: QUERY, maxErrors: 300 },
+  { layout: 'NDJSON', sql: QUERY, onError: 'fail', soundUntil: 2000 },
+  { layout: 'NDJSON', sql: `${QUERY} LIMIT 500`, shared: false },
+  { layout: 'NDJSON with CRLF and blank lines', sql: QUERY, maxRecordSize: 300 },
+  { layout: 'pretty-printed JSON', sql: QUERY },
+  { layout: 'pretty-printed JSON', sql: SUMS },
+  { layout: 'a JSON array', sql: QUERY, shared: false },
+  { layout: 'a JSON array', sql: SUMS, shared: false },
+  { layout: 'CSV', sql: QUERY, output: 'csv', threads: 3 },
+  { layout: 'CSV', sql: SUMS, files: 2 },
+  { layout: 'CSV', sql: SUMS, onError: 'fail', soundUntil: 2000 },
+  { layout: 'CSV with CRLF', sql: `${QUERY} AND key <> 'k1'`, maxRecordSize: 300 },
+];
+
+let splitsFromWorkers = 0;
+process.on('worker', (worker) =>
+  worker.on('message', ({ result }) => {
+    if (result) splitsFromWorkers++;
+  }),
+);
+
+const folder = t.testdir();
+
+function writeInput(name, layout, soundUntil, seed) {
+  const planned = fc.sample(plans, { seed, numRuns: RECORDS, unbiased: true });
+  const mended = planned.map((plan, index) => (index < soundUntil ? { ...plan, fate: 'out' } : plan));
+  const path = join(folder, name);
+  writeFileSync(path, inputOf(layout, mended).bytes);
+  return path;
+}
+
+async function compare(
+  { layout, sql, threads = 2, files = 1, soundUntil = 1, shared = true, ...rest },
+  seed,
+) {
+  const paths = Array.from({ length: files }, (_, index) =>
+    writeInput(`input-${index}`, LAYOUTS[layout], soundUntil, seed + index),
+  );
+  const [splitSize] = fc.sample(fc.integer({ min: 100, max: 3000 }), { seed, numRuns: 1, unbiased: true });
+  const options = {
+    input: LAYOUTS[layout].input,
+    files: paths,
+    engine: { splitSize, awaitThreads: true },
+    ...rest,
+  };
+
+  const one = await execute(sql, options);
+  splitsFromWorkers = 0;
+  const several = await execute(sql, { ...options, threads });
+  assert.deepEqual(several.outcome, one.outcome);
+  assert.ok(
+    one.outcome.rejects.length > 0 || one.outcome.failure?.line > soundUntil,
+    'The input has no bad record.',
+  );
+  if (!one.outcome.failure) assert.equal(several.records, one.records);
+  if (shared) assert.ok(splitsFromWorkers > 10, `Workers ran ${splitsFromWorkers} splits.`);
+}
+
+t.test('several threads give what one gives', (t) =>
+  allHold(t, 'jobs', [...JOBS.entries()], ([index, job]) =>
+    compare(job, SEED * 1000 + index * 10).catch(
+      (error) => `${JSON.stringify(job)}: ${error.message.slice(0, 2000)}`,
+    ),
+  ),
+);
