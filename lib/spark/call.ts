@@ -6,8 +6,8 @@ import type { Definition } from '../functions/definition.js';
 import { callOf, type Expr } from '../tree/expression.js';
 import type { CallSyntax, LambdaSyntax, Syntax } from '../tree/syntax.js';
 import { isDatetime, isInterval, isNested, isUntyped, sameType } from '../types/traits.js';
-import { CELL, INT, NUMBER, type SqlType, STRING, TIMESTAMP } from '../types/types.js';
-import { inOneKind, operandOf, translate, translateCondition, valueOf } from './expression.js';
+import { CELL, INT, NUMBER, type SqlType, STRING } from '../types/types.js';
+import { inOneKind, inspected, operandOf, translate, translateCondition } from './expression.js';
 import { translateSortItem, translateWindow } from './keys.js';
 import { apply, cast, field, nullAt, transform } from './nodes.js';
 import { isLooseText, type Operand, type Place, sparkType } from './operand.js';
@@ -46,7 +46,7 @@ export function translateCall(call: CallSyntax, around: Place, filters: boolean)
   if (call.children.some(({ kind }) => kind === 'lambda')) return withLambdas(clauses, place);
 
   const operands = call.children.map((child) =>
-    (TAKES_VARIANT.test(name) ? operandOf : valueOf)(child, place),
+    (TAKES_VARIANT.test(name) ? operandOf : inspected)(child, place),
   );
   const rewritten = byComparing(clauses, operands, filters) ?? byCellOrder(clauses, operands);
   if (rewritten) return rewritten;
@@ -78,7 +78,7 @@ function withFields(call: CallSyntax, place: Place): Syntax {
 function withLambdas(call: CallSyntax, place: Place): Syntax {
   const blank = (lambda: LambdaSyntax): Syntax => ({ ...lambda, children: [nullAt(lambda.span)] });
   const children = call.children.map((child) =>
-    child.kind === 'lambda' ? blank(child) : valueOf(child, place).syntax,
+    child.kind === 'lambda' ? blank(child) : inspected(child, place).syntax,
   );
   for (const [index, lambda] of call.children.entries()) {
     if (lambda.kind !== 'lambda') continue;
@@ -156,11 +156,8 @@ function withImpliedCast(
   if (wanted && !isUntyped(wanted) && !isNested(wanted)) return asType(operand, wanted);
   if (!isLooseText(operand) || !('signatures' in definition)) return operand.syntax;
 
-  const types = operands.map(({ type }) => type);
-  if (['+', '-'].includes(call.name)) {
-    if (types.some(isInterval)) return cast(operand.syntax, TIMESTAMP);
-    if (types.some(isDatetime)) return operand.syntax;
-  }
+  const movesInTime = operands.some(({ type }) => isInterval(type) || isDatetime(type));
+  if (movesInTime && ['+', '-'].includes(call.name)) return operand.syntax;
   const { candidates } = place.context.builder.overloads<unknown>(definition, call.name, operands.length);
   const accepted = candidates.map(({ positions }) => positions[index].accepted);
   return (wanted && sameType(wanted, NUMBER)) || wantsNumber(accepted) ? asNumber(operand) : operand.syntax;

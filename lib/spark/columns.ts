@@ -16,12 +16,13 @@ import {
 } from '../types/types.js';
 import { apply, cast } from './nodes.js';
 import { cannotExport } from './refusal.js';
-import { numeralsOf } from './text-rules.js';
 
 /** A column of a view. Its type is VOID where the files have only nulls. */
 export interface ViewColumn extends Field {
   /** What Spark's reader is asked for. */
   readonly stored: SqlType;
+  /** For cells that all spell numbers: the type that holds them. */
+  readonly spells?: SqlType | undefined;
 }
 
 /** `bound` is the schema that sqlx binds the query to: declared fields, cells, or neither. */
@@ -33,8 +34,9 @@ export function viewColumns(bound: Schema, description: Description, isCsv: bool
     if (type.kind === 'cell')
       return {
         name,
-        type: described && isNumeric(described) ? numeralsOf(described) : STRING,
+        type: STRING,
         stored: STRING,
+        spells: described && isNumeric(described) ? described : undefined,
       };
     if (!isCsv) checkSpelling({ name, type }, seen);
     const hasText = described?.kind === 'string' || described?.kind === 'variant';

@@ -7,7 +7,15 @@ import { isNumeric, isText, isUntyped, sameType, typeLabel } from '../types/trai
 import { BOOLEAN, NUMBER, STRING } from '../types/types.js';
 import { translateCall } from './call.js';
 import { apply, logical, nullAt } from './nodes.js';
-import { differInKind, isLooseText, mixedKinds, type Operand, type Place, sparkType } from './operand.js';
+import {
+  differInKind,
+  isLooseText,
+  makeOperand,
+  mixedKinds,
+  type Operand,
+  type Place,
+  sparkType,
+} from './operand.js';
 import { follow, translateIndex, translateName } from './paths.js';
 import { cannotExport } from './refusal.js';
 import { asNumber, asType, castTo, compare, falseIfUnread, readAs, readsAs } from './text-rules.js';
@@ -57,12 +65,11 @@ export function translate(syntax: Syntax, place: Place, filters = false): Syntax
 
 export function operandOf(original: Syntax, place: Place): Operand {
   const syntax = translate(original, place);
-  const type = sparkType(syntax, place);
-  return { syntax, type, meant: place.meanings.expressions.get(original)?.expr.type ?? type };
+  return makeOperand(syntax, sparkType(syntax, place), place.meanings.expressions.get(original)?.expr, place);
 }
 
 /** An operand of something that looks at its value, and does not only pass it on. */
-export function valueOf(original: Syntax, place: Place): Operand {
+export function inspected(original: Syntax, place: Place): Operand {
   const operand = operandOf(original, place);
   if (operand.type.kind === 'variant') throw mixedKinds(original, place);
   return operand;
@@ -104,7 +111,7 @@ function translateParameter({ name, span }: ParameterSyntax, { context }: Place)
 }
 
 function translateBetween(between: Syntax, place: Place): Syntax {
-  const [value, low, high] = between.children.map((child) => valueOf(child, place));
+  const [value, low, high] = between.children.map((child) => inspected(child, place));
   const [above, below] = [compare('>=', value, low), compare('<=', value, high)];
   if (!above && !below)
     return { kind: 'between', children: [value.syntax, low.syntax, high.syntax], span: between.span };
@@ -116,7 +123,7 @@ function translateBetween(between: Syntax, place: Place): Syntax {
 }
 
 function translateListTest(list: ListTestSyntax, place: Place, filters: boolean): Syntax {
-  const operands = list.children.map((child) => valueOf(child, place));
+  const operands = list.children.map((child) => inspected(child, place));
   const [tested, ...members] = operands;
   if (list.test !== 'in') return { ...list, children: operands.map((operand) => asType(operand, STRING)) };
   if (!members.some((member) => readsAs(tested, member) || readsAs(member, tested))) {
@@ -148,7 +155,7 @@ function translateCase(choice: CaseSyntax, place: Place): Syntax {
     return { ...choice, hasOperand: operand !== undefined, children };
   };
   if (!choice.hasOperand) return withTests(whens.map((when) => translateCondition(when, place)));
-  const [operand, ...values] = [choice.children[0], ...whens].map((child) => valueOf(child, place));
+  const [operand, ...values] = [choice.children[0], ...whens].map((child) => inspected(child, place));
   if (values.some((value) => compare('=', operand, value))) {
     return withTests(values.map((value) => equality(operand, value, true)));
   }
@@ -161,7 +168,7 @@ function translateCase(choice: CaseSyntax, place: Place): Syntax {
 function translateSubquery(subquery: SubquerySyntax, place: Place): Syntax {
   const query = place.translateQuery(subquery.query, place, place.scope);
   if (subquery.use !== 'in') return { ...subquery, query };
-  const tested = valueOf(subquery.children[0], place);
+  const tested = inspected(subquery.children[0], place);
   const [{ value }] = analyzeQuery(query, { ...place.context, nested: true }, place.scope).entries;
   if (differInKind([tested.type, value.type])) {
     const what = `A search for a ${typeLabel(tested.type)} among values of type ${typeLabel(value.type)}`;

@@ -5,7 +5,7 @@ import type { Dialect } from '../stream/dialect.js';
 import type { RunOptions } from '../stream/options.js';
 import { type ByteSource, fileSource, PipeSource } from '../stream/source.js';
 import { jsonLayoutOf } from './json-layout.js';
-import { cannotExport } from './refusal.js';
+import { cannotExport, noStandardInput } from './refusal.js';
 
 /** How Spark is to read one file. */
 export interface Reading {
@@ -21,7 +21,7 @@ const GLOB_MARKS = /[\\*?[\]{}]/g;
 const NO_NULL_TEXT = '\0';
 
 export function openFile(path: string): ByteSource {
-  if (path === '-') throw cannotExport('Standard input', 'Name the files that the script should read.');
+  if (path === '-') throw noStandardInput();
   const source = fileSource(path, undefined);
   if (source instanceof PipeSource) {
     source.close();

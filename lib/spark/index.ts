@@ -1,5 +1,5 @@
 import { Builder } from '../analyzer/builder.js';
-import type { Catalog } from '../analyzer/context.js';
+import type { Catalog, Context } from '../analyzer/context.js';
 import { analyze, newContext } from '../analyzer/index.js';
 import { analyzeQuery } from '../analyzer/query.js';
 import type { Options } from '../api/options.js';
@@ -8,7 +8,7 @@ import { queryError, SqlxError, withDetails } from '../errors/error.js';
 import { OPEN_SCHEMA } from '../stream/schema.js';
 import type { StatementParts } from '../stream/statement.js';
 import type { Query } from '../tree/query.js';
-import type { Schema } from '../types/types.js';
+import { allNodes } from '../tree/traverse.js';
 import { Meanings } from './meaning.js';
 import { sparkQuery, sparkText } from './print.js';
 import { INPUT_VIEW, translateQuery } from './query.js';
@@ -82,12 +82,8 @@ function translated(
   views: ReadonlyMap<string, View>,
 ): Query {
   const builder = new Builder(settings);
-  const meanings = new Meanings();
-  // With no files, a SELECT that reads nothing gives one row, as a nested one does.
-  const nested = !views.has(INPUT_VIEW);
-  analyzeQuery(query, { ...newContext(sql, catalog, builder), nested, listener: meanings }, undefined);
-
-  const tables = new Map([...views].map(([name, view]): [string, Schema] => [name, view.schema]));
+  const meanings = meaningsOf(query, newContext(sql, catalog, builder), views);
+  const tables = new Map([...views].map(([name, { columns }]) => [name, { fields: columns, open: false }]));
   const inSpark: Catalog = { ...catalog, tables, input: { fields: [], open: false }, facts: [] };
   try {
     const context = newContext(sql, inSpark, builder);
@@ -97,6 +93,21 @@ function translated(
   } catch (error) {
     throw withDetails(asRefusal(error), { sql });
   }
+}
+
+function meaningsOf(query: Query, context: Context, views: ReadonlyMap<string, View>): Meanings {
+  const meanings = new Meanings();
+  // With no files, a SELECT that reads nothing gives one row, as a nested one does.
+  const nested = !views.has(INPUT_VIEW);
+  const { plan } = analyzeQuery(query, { ...context, nested, listener: meanings }, undefined);
+  for (const scan of allNodes(plan).filter((node) => node.kind === 'scan')) {
+    const columns = views.get(scan.table ?? INPUT_VIEW)?.columns ?? [];
+    for (const { column } of scan.reads) {
+      const spells = columns.find(({ name }) => name === column.name)?.spells;
+      if (spells) meanings.numerals.set(column, spells);
+    }
+  }
+  return meanings;
 }
 
 function asRefusal(error: unknown): unknown {

@@ -2,16 +2,20 @@ import { withBase } from '../analyzer/windowing.js';
 import type { Definition } from '../functions/definition.js';
 import type { FrameBound, SortItem, WindowSpec } from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
-import { INT } from '../types/types.js';
+import { INT, type SqlType } from '../types/types.js';
 import { operandOf } from './expression.js';
 import { cast } from './nodes.js';
 import { holds, isLooseText, mixedKinds, type Operand, type Place } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { asNumber, asType, sortKey } from './text-rules.js';
 
+export function checkComparable(key: Syntax, type: SqlType, place: Place): void {
+  if (holds(type, 'variant')) throw mixedKinds(key, place);
+}
+
 /** Something that rows are grouped or sorted by. */
 export function checkedKey(key: Operand, place: Place): Operand {
-  if (holds(key.type, 'variant')) throw mixedKinds(key.syntax, place);
+  checkComparable(key.syntax, key.type, place);
   // Spark would take a bare number for a position in the select list.
   return key.syntax.kind === 'literal' && key.type.kind === 'int'
     ? { ...key, syntax: cast(key.syntax, INT) }

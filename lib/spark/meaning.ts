@@ -4,6 +4,7 @@ import type { Output } from '../analyzer/select-list.js';
 import type { Expr } from '../tree/expression.js';
 import type { Select } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
+import type { SqlType } from '../types/types.js';
 
 /** What the parts of a query mean to sqlx. A part that the analyzer never reaches has no entry. */
 export class Meanings implements Listener {
@@ -12,6 +13,9 @@ export class Meanings implements Listener {
     Select,
     { readonly outputs: readonly Output[]; readonly readsSource: boolean }
   >();
+
+  /** The CSV columns in which every cell spells a number, with the type that holds them all. */
+  readonly numerals = new Map<Expr, SqlType>();
 
   onExpression(syntax: Syntax, expr: Expr, env: Environment): void {
     this.expressions.set(syntax, { expr, env });

@@ -3,6 +3,7 @@ import { type Environment, resolve } from '../analyzer/expression.js';
 import type { Scope } from '../analyzer/scope.js';
 import type { Output } from '../analyzer/select-list.js';
 import { excerpt } from '../errors/display.js';
+import type { Expr } from '../tree/expression.js';
 import type { Query } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { isDatetime, isNumeric, isUntyped } from '../types/traits.js';
@@ -34,6 +35,18 @@ export interface Operand {
   readonly type: SqlType;
   /** In sqlx. */
   readonly meant: SqlType;
+  /** For a CSV column in which every cell spells a number: the type that holds them all. */
+  readonly spells?: SqlType | undefined;
+}
+
+/** `expr` is what the expression resolves to in sqlx, if the analyzer has reached it. */
+export function makeOperand(
+  syntax: Syntax,
+  type: SqlType,
+  expr: Expr | undefined,
+  { meanings }: Translation,
+): Operand {
+  return { syntax, type, meant: expr?.type ?? type, spells: expr && meanings.numerals.get(expr) };
 }
 
 export function sparkType(syntax: Syntax, place: Place): SqlType {

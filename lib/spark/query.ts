@@ -9,7 +9,7 @@ import { foldName, isUntyped } from '../types/traits.js';
 import { INT } from '../types/types.js';
 import { operandOf, translate, translateCondition } from './expression.js';
 import { differInKind, type Place, type Translation } from './operand.js';
-import { cannotExport } from './refusal.js';
+import { cannotExport, noStandardInput } from './refusal.js';
 import { translateOrderBy, translateSelect } from './select.js';
 import { asType } from './text-rules.js';
 
@@ -146,7 +146,7 @@ function inputAs(
   { context }: Translation,
 ): TableName {
   if (!context.catalog.tables.has(INPUT_VIEW)) {
-    throw cannotExport('Standard input', 'Name the files that the script should read.');
+    throw noStandardInput();
   }
   return { kind: 'table', name: INPUT_VIEW, ...(alias && { alias }), span };
 }

@@ -5,3 +5,7 @@ import type { Span } from '../errors/span.js';
 export function cannotExport(what: string, hint?: string, span?: Span): SqlxError {
   return queryError('CANNOT_EXPORT', `${what} cannot be carried over to Spark.`, { hint, span });
 }
+
+export function noStandardInput(): SqlxError {
+  return cannotExport('Standard input', 'Name the files that the script should read.');
+}

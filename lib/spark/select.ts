@@ -11,9 +11,9 @@ import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes } from '../tree/traverse.js';
 import { INT } from '../types/types.js';
 import { translate, translateCondition } from './expression.js';
-import { checkedKey, translateKey, translateSortItem } from './keys.js';
+import { checkComparable, checkedKey, translateKey, translateSortItem } from './keys.js';
 import { nameAt } from './nodes.js';
-import type { Place, Translation } from './operand.js';
+import { makeOperand, type Place, type Translation } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { type Sourced, starOutputs } from './star.js';
 import { sortKey } from './text-rules.js';
@@ -33,7 +33,9 @@ export function translateSelect(
 ): { body: Select; orderBy: SortItem[] } {
   const { context, meanings, translateQuery } = translation;
   const placeIn = ({ entries }: Relation): Place => ({
-    ...{ context, meanings, translateQuery },
+    context,
+    meanings,
+    translateQuery,
     scope: new Scope(entries, outer),
     windows: select.windows,
   });
@@ -52,9 +54,7 @@ export function translateSelect(
     withTimeWindow({ ...select, items: [], groupBy: [timeWindowCall] }, source, placeIn(source));
   const place: Place = { ...placeIn(windowed ?? source), timeWindow: windowed?.timeWindow, timeWindowCall };
   const columns = translateItems(select, place);
-  if (select.distinct)
-    for (const { source, value } of columns)
-      checkedKey({ syntax: source, type: value.type, meant: value.type }, place);
+  if (select.distinct) for (const { source, value } of columns) checkComparable(source, value.type, place);
 
   const grouped: Place = {
     ...place,
@@ -64,7 +64,7 @@ export function translateSelect(
     const position = positionOf(key, select, columns, place);
     if (position === undefined) return translateKey(key, grouped).syntax;
     const { source, value } = columns[position];
-    checkedKey({ syntax: source, type: value.type, meant: value.type }, place);
+    checkComparable(source, value.type, place);
     return literal(INT, position + 1, key.span);
   };
   const body: Select = {
@@ -118,7 +118,7 @@ function translateItems({ items, span }: Select, around: Place): Column[] {
 function itemsOf(columns: readonly Column[]): SelectItem[] {
   return columns.flatMap(({ name, source, generated }, index): SelectItem[] => {
     if (!generated) {
-      const isNamed = source.kind === 'name' && source.parts.at(-1) === name;
+      const isNamed = source.kind === 'name' && source.parts.length === 1 && source.parts[0] === name;
       return [{ expression: source, aliases: isNamed ? [] : [name] }];
     }
     const siblings = columns.filter((column) => column.source === source);
@@ -143,7 +143,7 @@ function positionOf(
     : columns.findIndex((column) => column.name === name);
 }
 
-/** `select` is the one that names the columns, if there is one. */
+/** `select` is the one that names the columns: in a UNION, the first. */
 export function translateOrderBy(
   items: readonly SortItem[],
   select: Select | undefined,
@@ -152,11 +152,12 @@ export function translateOrderBy(
 ): SortItem[] {
   const place = { ...around, aliases: aliasesOf(columns, around, () => true) };
   const meantColumns = (select && place.meanings.selects.get(select)?.outputs) ?? [];
+  const isUnion = columns.every((column) => !('source' in column));
   const byColumn = (item: SortItem, position: number): SortItem => {
     const { name, value } = columns[position];
-    const meant = meantColumns.find((column) => column.name === name)?.value.type ?? value.type;
-    const key = checkedKey({ syntax: nameAt(item.expression.span, name), type: value.type, meant }, place);
-    return { ...item, expression: sortKey(key) };
+    const meant = meantColumns.find((column) => column.name === name)?.value;
+    const key = checkedKey(makeOperand(nameAt(item.expression.span, name), value.type, meant, place), place);
+    return { ...item, expression: sortKey(isUnion ? { ...key, spells: undefined } : key) };
   };
   return items.flatMap((item) => {
     const { expression } = item;

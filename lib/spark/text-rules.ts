@@ -9,12 +9,6 @@ import { isLooseText, kindOf, type Operand } from './operand.js';
 
 // sqlx's rules for cells and JSON text, written out as casts.
 
-/** The STRING type of a CSV column in which every cell spells a number of one type. */
-interface NumeralType {
-  readonly kind: 'string';
-  readonly spells: SqlType;
-}
-
 /** Holds every BIGINT, and fractions too. */
 const BESIDE_BIGINT = decimalType(38, 18);
 
@@ -24,23 +18,14 @@ const NUMERAL = String.raw`^\s*([+-]?([\d.]+([eE][+-]?\d+)?|Infinity)|NaN)\s*$`;
 const ORDERINGS = ['<', '<=', '>', '>='];
 export const COMPARISONS = [...ORDERINGS, '=', '<>', '<=>', 'equal_null'];
 
-export function numeralsOf(spells: SqlType): NumeralType {
-  return { kind: 'string', spells };
-}
-
-function spelledType({ syntax, type }: Operand): SqlType | undefined {
-  return syntax.kind === 'name' && 'spells' in type ? (type as NumeralType).spells : undefined;
-}
-
 /** Text as the number that it spells. Other text is an error, or NULL if the reading is lenient. */
 export function asNumber(text: Operand, { lenient = false, fallback = DOUBLE as SqlType } = {}): Syntax {
-  const { syntax } = text;
+  const { syntax, spells } = text;
   const constant = syntax.kind === 'literal' ? numberSpelledBy(String(syntax.value), false) : undefined;
   if (constant !== undefined && Number.isFinite(Number(ownValue(constant)))) {
     return literal(ownType(constant), ownValue(constant), syntax.span);
   }
-  const known = spelledType(text);
-  if (known || !lenient) return cast(syntax, known ?? fallback, lenient);
+  if (spells || !lenient) return cast(syntax, spells ?? fallback, lenient);
   const numeral = apply(
     'regexp_extract',
     syntax,

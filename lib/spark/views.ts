@@ -19,7 +19,7 @@ export interface View {
   /** The files' columns, as sqlx has them. */
   readonly bound: Schema;
   /** The same, as Spark will have them. */
-  readonly schema: Schema;
+  readonly columns: readonly ViewColumn[];
   readonly statements: readonly string[];
 }
 
@@ -61,7 +61,7 @@ export async function viewOver(
       fields: storedFields(dialect, columns),
     });
   }
-  return { bound, schema: { fields: columns, open: false }, statements: statementsFor(name, parts, columns) };
+  return { bound, columns, statements: statementsFor(name, parts, columns) };
 }
 
 function storedFields(dialect: Dialect, columns: readonly ViewColumn[]): Field[] {
@@ -71,7 +71,7 @@ function storedFields(dialect: Dialect, columns: readonly ViewColumn[]): Field[]
 
 /** A view reads one file. Several files, or a column that needs a cast, take a further view above those. */
 function statementsFor(name: string, parts: readonly Part[], columns: readonly ViewColumn[]): string[] {
-  const values = parts.map(({ fields }) => columns.map((column) => valueOf(column, fields)));
+  const values = parts.map(({ fields }) => columns.map((column) => selected(column, fields)));
   const isDirect =
     parts.length === 1 &&
     parts[0].fields.length === columns.length &&
@@ -88,7 +88,7 @@ function statementsFor(name: string, parts: readonly Part[], columns: readonly V
   ];
 }
 
-function valueOf(column: ViewColumn, fields: readonly Field[]): string {
+function selected(column: ViewColumn, fields: readonly Field[]): string {
   const [field] = matchName(fields, column.name);
   const stored = field ? nameAt(NOWHERE, field.name) : cast(nullAt(NOWHERE), column.stored);
   return sparkExpression(fromStored(stored, column));
