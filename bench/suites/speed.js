@@ -1,0 +1,79 @@
+// sqlx beside its peers, on the same files.
+import { statSync } from 'node:fs';
+import { workloadFile } from '../data.js';
+import { race, shellWords } from '../measure.js';
+import { megabytes, seconds, times, verdict } from '../table.js';
+import { PEERS, SQLX } from '../tools.js';
+import { WORKLOADS } from '../workloads.js';
+
+/** `bars` gives, for each workload to run, how many times faster than the `rival` sqlx must be. */
+async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs }) {
+  const tools = [SQLX, ...peers];
+  const labels = tools.map(({ label }) => label);
+  const results = [];
+  for (const [name, bar] of Object.entries(bars)) {
+    const workload = { name, ...WORKLOADS[name] };
+    const file = workloadFile(workload.file, scale);
+    const medians = await race(
+      tools.map((tool) => ({ ...tool, command: commandOf(tool, workload, file) })),
+      runs,
+    );
+    results.push({ name, bar, medians, size: statSync(file).size / 1e6 });
+  }
+  const rows = results.map(({ name, bar, medians, size }) => {
+    const ratio = medians[tools.indexOf(rival)] / medians[0];
+    const judged = tools.includes(rival) ? [times(ratio), verdict(`${bar}×`, ratio >= bar)] : ['–', '–'];
+    return [name, megabytes(size), ...medians.map(seconds), ...judged];
+  });
+  return {
+    caption,
+    head: ['Workload', 'Input', ...labels, `Speed against ${rival.label}`, 'Bar'],
+    rows,
+    labels,
+    results,
+  };
+}
+
+export function files(settings) {
+  return contest(
+    {
+      caption: 'From a file, on every core. Peers other than DuckDB run once.',
+      bars: { filter: 1.5, needle: 1.5, nested: 1.5, compute: 1, group: 1, csv: 1 },
+      peers: settings.peers,
+      rival: PEERS.duckdb,
+      commandOf(tool, workload, file) {
+        const words = tool.command(workload, file);
+        return words && shellWords(words);
+      },
+    },
+    settings,
+  );
+}
+
+export function oneCore(settings) {
+  return contest(
+    {
+      caption: 'From a file, with each tool pinned to one core.',
+      bars: { filter: 1, needle: 1 },
+      peers: settings.peers.filter((peer) => peer === PEERS.duckdb),
+      rival: PEERS.duckdb,
+      commandOf: (tool, workload, file) =>
+        shellWords(['taskset', '--cpu-list', '0', ...tool.command({ ...workload, oneCore: true }, file)]),
+    },
+    settings,
+  );
+}
+
+export function pipe(settings) {
+  return contest(
+    {
+      caption: 'Through a pipe from `cat`. jq runs once.',
+      bars: { filter: 8, needle: 8 },
+      peers: settings.peers.filter((peer) => peer === PEERS.jq),
+      rival: PEERS.jq,
+      commandOf: (tool, workload, file) =>
+        `${shellWords(['cat', file])} | ${shellWords(tool.command(workload, '-'))}`,
+    },
+    settings,
+  );
+}
