@@ -11,9 +11,7 @@ import type { Statement } from '../stream/statement.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { strayWordsHint } from './request.js';
-import { usageError } from './usage.js';
-
-const STDIN = 0;
+import { STDIN, usageError } from './usage.js';
 
 /** Opens the named files, or else standard input. Any that cannot be read is refused before the first row. */
 export function openSources(files: readonly string[], encoding: string | undefined): ByteSource[] {

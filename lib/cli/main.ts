@@ -1,16 +1,45 @@
+import { isatty } from 'node:tty';
 import { SqlxError } from '../errors/error.js';
 import { parseArguments } from './arguments.js';
 import { messagesWritten, reportError } from './messages.js';
 import { isClosedPipe, print } from './output.js';
 import { explainQuery, runQuery } from './query.js';
 import { requestOf } from './request.js';
-import { STATUS } from './usage.js';
+import { STATUS, STDIN } from './usage.js';
 
 /** Does what the arguments ask, and gives the exit status. All but a plain run is loaded on demand. */
 async function main(args: readonly string[]): Promise<number> {
-  const request = requestOf(await parseArguments(args));
-  if (request.flags.explain) await print(await explainQuery(request));
-  else return runQuery(request);
+  if (args[0] === '--get-yargs-completions') return shown((await help()).completions(args.slice(2)));
+  if (args.length === 0 && isatty(STDIN)) return shown((await help()).SHORT_HELP);
+  const parsed = await parseArguments(args);
+  const { flags, operands } = parsed;
+  if (flags.help) return shown((await help()).help());
+  if (flags.version) return shown((await help()).version());
+  if (flags.completion) return shown((await help()).completionScript());
+  if (flags.functions) {
+    const { functionIndex, functionsMatching } = await import('./functions.js');
+    return shown(operands.length > 0 ? functionsMatching(operands.join(' ')) : functionIndex());
+  }
+  if (flags.describe) {
+    await (await import('./describe.js')).describe(parsed);
+    return STATUS.success;
+  }
+
+  const request = requestOf(parsed);
+  if (flags['to-spark']) {
+    const { toSparkScript } = await import('../spark/index.js');
+    const { sql, options, files } = request;
+    return shown(toSparkScript({ sql, options, cellParams: flags.param ?? {}, files }));
+  }
+  return flags.explain ? shown(explainQuery(request)) : runQuery(request);
+}
+
+function help(): Promise<typeof import('./help.js')> {
+  return import('./help.js');
+}
+
+async function shown(text: string | Promise<string>): Promise<number> {
+  await print(await text);
   return STATUS.success;
 }
 

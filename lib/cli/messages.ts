@@ -3,15 +3,26 @@ import { SqlxError } from '../errors/error.js';
 import { lazyPackage } from '../errors/lazy.js';
 import type { Warning } from '../stream/options.js';
 import { showsColor } from './output.js';
+import { STDERR } from './usage.js';
 
 const picocolors = lazyPackage<typeof import('picocolors')>('picocolors');
 
-const STDERR = 2;
 const RECORD_EXCERPT = 160;
 
 let written = Promise.resolve();
+let clearLine = (): void => undefined;
 
-function paint(color: 'red' | 'yellow' | 'dim', text: string): string {
+/** Names what takes the progress bar away before a message is written. */
+export function beforeEachMessage(clear: () => void): void {
+  clearLine = clear;
+}
+
+/** Text that cannot drive a terminal, with its line breaks kept. */
+export function escapeLines(text: string): string {
+  return text.split('\n').map(escapeControls).join('\n');
+}
+
+function paint(color: 'red' | 'yellow', text: string): string {
   return showsColor(STDERR) ? picocolors().createColors(true)[color](text) : text;
 }
 
@@ -19,8 +30,8 @@ function write(label: string, text: string): void {
   const { stderr } = process;
   // With standard error closed, there is nowhere left to report that.
   if (stderr.listenerCount('error') === 0) stderr.on('error', () => undefined);
-  const safe = text.split('\n').map(escapeControls).join('\n');
-  written = new Promise((resolve) => stderr.write(`sqlx: ${label}${safe}\n`, () => resolve()));
+  clearLine();
+  written = new Promise((resolve) => stderr.write(`sqlx: ${label}${escapeLines(text)}\n`, () => resolve()));
 }
 
 /** Resolves once every message has left the process. */
@@ -48,7 +59,8 @@ export function reportError(error: unknown): void {
 
 /** The message, with the start of the record under its first line. */
 function withRecord({ message, record }: SqlxError): string {
-  if (typeof record !== 'string' || record === '') return message;
+  const text = record instanceof Uint8Array ? Buffer.from(record).toString() : record;
+  if (typeof text !== 'string' || text === '') return message;
   const [first, ...rest] = message.split('\n');
-  return [first, `  ${excerpt(record, RECORD_EXCERPT)}`, ...rest].join('\n');
+  return [first, `  ${excerpt(text, RECORD_EXCERPT)}`, ...rest].join('\n');
 }

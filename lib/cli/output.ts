@@ -4,11 +4,12 @@ import { SqlxError } from '../errors/error.js';
 import { ioError } from '../stream/io-error.js';
 import type { RunOptions } from '../stream/options.js';
 import type { Outlet } from '../stream/sink.js';
-
-const STDOUT = 1;
+import { STDOUT } from './usage.js';
 
 export interface Output extends Outlet {
   push(chunk: Uint8Array | string): boolean;
+  /** False for a terminal, and for a pipe, which may lead to one. */
+  readonly isFile: boolean;
   /** Rejects when a write fails after `push` has returned. */
   readonly failure: Promise<never>;
 }
@@ -30,6 +31,7 @@ function fileOutput(): Output {
       return true;
     },
     wanted: () => Promise.resolve(),
+    isFile: true,
     failure: new Promise(() => undefined),
   };
 }
@@ -47,6 +49,7 @@ function streamOutput(stream: NodeJS.WriteStream): Output {
       return false;
     },
     wanted: () => written,
+    isFile: false,
     failure,
   };
 }

@@ -1,34 +1,110 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import { prepare, type Recipe, resolveRunOptions } from '../api/prepare.js';
+import { counted } from '../formats/csv/problems.js';
 import { ByteJob } from '../stream/byte-job.js';
+import type { RunOptions } from '../stream/options.js';
+import type { ByteSource } from '../stream/source.js';
+import type { Statement } from '../stream/statement.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
-import { warn } from './messages.js';
-import { standardOutput, tableStyle } from './output.js';
+import { escapeLines, tell, warn } from './messages.js';
+import { isClosedPipe, standardOutput, tableStyle } from './output.js';
+import { refuseOverwrites } from './overwrite.js';
+import { progressOf } from './progress.js';
+import type { Rejects } from './rejects.js';
 import type { Request } from './request.js';
+import { statsOf } from './stats.js';
+import { STATUS } from './usage.js';
 
-function jobFor({ sql, files, flags, options }: Request): ByteJob {
-  const recipe: Recipe = { sql, options, extras: { cellParams: flags.param, now: Date.now() } };
+/** How long `--explain` waits for a pipe to show whether it has a CSV header. */
+const HEADER_WAIT_MS = 1000;
+
+interface Prepared {
+  readonly statement: Statement;
+  readonly options: RunOptions;
+  readonly recipe: Recipe;
+}
+
+/** Finds every fault that it can before any input is waited for. */
+function prepareRequest({ sql, flags, options }: Request): Prepared {
+  const recipe = { sql, options, extras: { cellParams: flags.param, now: Date.now() } };
   const statement = prepare(sql, options, recipe.extras);
-  statement.check();
-  const resolved = {
+  const run: RunOptions = {
     ...resolveRunOptions(options),
     ...tableStyle(),
     output: flags.output ?? 'same',
     threads: flags.threads ?? availableParallelism(),
     onWarning: warn,
-  } as const;
-  const alone = files.length === 0 && nothingIsPiped() && standsAlone(statement);
-  const sources = alone ? [textSource('{}')] : openSources(files, resolved.encoding);
-  return new ByteJob(statement, sources, resolved, {
-    script: new URL('./worker.js', import.meta.url),
-    data: recipe,
-  });
+  };
+  statement.check();
+  return { statement, options: run, recipe };
 }
+
+/** The plans, bound to the input's header if there is an input. */
 export async function explainQuery(request: Request): Promise<string> {
-  return (await jobFor(request).bind()).explain();
+  const { statement, options } = prepareRequest(request);
+  const { files } = request;
+  const sources = files.length === 0 && nothingIsPiped() ? [] : openSources(files, options.encoding);
+  const job = new ByteJob(statement, sources, options);
+  // A program that starts sqlx may leave it a pipe that it never writes to.
+  const silence = files.length === 0 ? [setTimeout(HEADER_WAIT_MS).then(() => statement.programFor())] : [];
+  return escapeLines((await Promise.race([job.bind(), ...silence])).explain());
 }
+
+/** Runs the query, and gives the exit status. */
 export async function runQuery(request: Request): Promise<number> {
+  const { flags } = request;
+  const started = performance.now();
+  refuseOverwrites(request);
+  const { statement, options, recipe } = prepareRequest(request);
+  const alone = request.files.length === 0 && nothingIsPiped() && standsAlone(statement);
+  const sources = alone ? [textSource('{}')] : openSources(request.files, options.encoding);
+  const rejects = await openRejects(flags.rejects);
+  const job: ByteJob = new ByteJob(
+    statement,
+    sources,
+    {
+      ...options,
+      input: alone ? 'ndjson' : options.input,
+      onError: rejects ? (error) => rejects.keep(error, job.dialectNamed(error.source)) : options.onError,
+    },
+    { script: new URL('./worker.js', import.meta.url), data: recipe },
+  );
+  try {
+    return await execute(job, sources);
+  } finally {
+    await rejects?.close();
+    if (flags.stats && job.run) tell(statsOf(job, performance.now() - started));
+  }
+}
+
+async function openRejects(path: string | undefined): Promise<Rejects | undefined> {
+  return path === undefined ? undefined : new (await import('./rejects.js')).Rejects(path);
+}
+
+async function execute(job: ByteJob, sources: readonly ByteSource[]): Promise<number> {
   const output = standardOutput();
-  await Promise.race([jobFor(request).execute(output), output.failure]);
-  return 0;
+  const progress = progressOf(job, sources);
+  let interrupted = false;
+  const beforeAnyInput = new Promise<void>((resolve) => {
+    // With the listener gone, a second Ctrl-C ends the process at once.
+    process.once('SIGINT', () => {
+      interrupted = true;
+      progress?.stop();
+      if (job.run) job.interrupt();
+      else resolve();
+    });
+  });
+  try {
+    await Promise.race([job.execute(progress?.guarding(output) ?? output), output.failure, beforeAnyInput]);
+  } catch (error) {
+    // Ctrl-C also ends the other commands of a pipeline.
+    if (!interrupted || !isClosedPipe(error)) throw error;
+  } finally {
+    progress?.stop();
+  }
+  if (!interrupted) return STATUS.success;
+  if (job.run?.program.waits)
+    tell(`Interrupted. This result is partial: it covers ${counted(job.run.tally.records, 'record')}.`);
+  return STATUS.interrupted;
 }

@@ -8,3 +8,5 @@ export function usageError(...sentences: readonly (string | undefined)[]): SqlxE
 }
 
 export const STATUS = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const;
+
+export const [STDIN, STDOUT, STDERR] = [0, 1, 2];

@@ -17,7 +17,7 @@ export interface ErrorDetails {
   readonly line?: number | undefined;
   /** The fields that the failing expression reads. */
   readonly field?: string | undefined;
-  /** The record as it came: its text, or the object. */
+  /** The record as it came: its text, its bytes where they are not valid UTF-8, or the object. */
   readonly record?: unknown;
   readonly cause?: unknown;
 }

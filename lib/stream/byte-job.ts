@@ -91,6 +91,11 @@ export class ByteJob {
     }
   }
 
+  /** How the source of this name is written, once the query is bound. */
+  dialectNamed(name: string | undefined): Dialect | undefined {
+    return this.dialects[this.sources.findIndex((source) => source.name === name)];
+  }
+
   /** Stops reading. The job then ends as if the input had, with the rows that it has. */
   interrupt(): void {
     if (this.run) this.run.interrupted = true;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { rowError } from '../../errors/error.js';
 import type { InputWindow } from '../input-window.js';
-import type { ReaderOptions } from '../reader.js';
+import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
@@ -66,9 +66,9 @@ export class CsvRecords {
     return this.leftover === 'nothing' || this.window.ended;
   }
 
-  raw(): string {
+  raw(): string | Buffer {
     const { table } = this.scanner;
-    return this.window.bytes.toString('utf8', table[this.record + START], table[this.record + END]);
+    return textOrBytes(this.window.bytes.subarray(table[this.record + START], table[this.record + END]));
   }
 
   reserve(size: number): Uint8Array {
@@ -185,7 +185,10 @@ export class CsvRecords {
     const surplus = spellings.slice(layout.names.length).some((cell) => cell !== '' && cell !== '""');
     if (surplus || cellCount < layout.names.length || cellCount > layout.maxCells) {
       refuse(
-        cellCountProblem({ text: this.raw(), cellCount, breaks, offset: start + this.window.shift }, layout),
+        cellCountProblem(
+          { text: String(this.raw()), cellCount, breaks, offset: start + this.window.shift },
+          layout,
+        ),
         line,
       );
     }

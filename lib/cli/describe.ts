@@ -1,0 +1,60 @@
+import { resolveRunOptions } from '../api/prepare.js';
+import { escapeControls } from '../errors/display.js';
+import type { ResultShape } from '../formats/writer.js';
+import { type Description, describeSources } from '../stream/describe.js';
+import { ByteSink } from '../stream/sink.js';
+import { typeLabel } from '../types/traits.js';
+import { BIGINT, type SqlType, STRING } from '../types/types.js';
+import { checkTimeZone } from '../values/time/zone.js';
+import type { Arguments } from './arguments.js';
+import { openSources } from './input.js';
+import { warn } from './messages.js';
+import { print, standardOutput, tableStyle } from './output.js';
+import { looksLikeSql, optionsOf } from './request.js';
+import { usageError } from './usage.js';
+
+const REPORT: ResultShape = {
+  kind: 'columns',
+  columns: [
+    { name: 'path', type: STRING },
+    { name: 'type', type: STRING },
+    { name: 'values', type: BIGINT },
+    { name: 'nulls', type: BIGINT },
+  ],
+};
+
+/** Prints a table of the input's paths, and its DDL. `-o raw` gives the DDL alone, and another format the table alone. */
+export async function describe({ flags, operands }: Arguments): Promise<void> {
+  if (flags.file !== undefined || looksLikeSql(operands[0] ?? ''))
+    throw usageError(
+      '--describe takes files, and no query. To describe a result, pipe it to sqlx --describe.',
+    );
+  if (flags.rejects !== undefined) throw usageError('--describe keeps no rejects. Pass --on-error skip.');
+  const options = { ...resolveRunOptions(optionsOf(flags)), onWarning: warn };
+  const settings = { timeZone: flags.tz ?? 'UTC', decimalComma: flags['decimal-comma'] ?? false, now: 0 };
+  checkTimeZone(settings.timeZone);
+  const description = await describeSources(openSources(operands, options.encoding), options, settings);
+  if (flags.output === 'raw') return print(`${description.ddl}\n`);
+
+  const sink = new ByteSink(
+    flags.output ?? 'table',
+    { shape: REPORT, settings, ...tableStyle() },
+    standardOutput(),
+  );
+  sink.begin();
+  for (const { path, type, values, nulls } of description.paths)
+    sink.write([path, outline(type), values, nulls]);
+  sink.end();
+  await sink.flush(true);
+  if (!flags.output) await print(summary(description));
+}
+
+/** What is inside a struct or an array has rows of its own. */
+function outline(type: SqlType): string {
+  return type.kind === 'struct' || type.kind === 'array' ? type.kind.toUpperCase() : typeLabel(type);
+}
+
+function summary({ records, ddl }: Description): string {
+  const argument = `'${escapeControls(ddl).replaceAll("'", "'\\''")}'`;
+  return `\n${records} record${records === 1 ? '' : 's'}. To declare these types:\n--schema ${argument}\n`;
+}

@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { createWriteStream, openSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import ndjson from 'ndjson';
+import type { SqlxError } from '../errors/error.js';
+import { csvHeaderOf } from '../formats/csv/writer.js';
+import type { Dialect } from '../stream/dialect.js';
+import { ioError } from '../stream/io-error.js';
+
+/** One line of a rejects file. People keep these files, so a field never changes its meaning. */
+interface Reject {
+  /** The file's name, or `-` for standard input. */
+  readonly source: string | null;
+  readonly line: number | null;
+  readonly code: string;
+  readonly message: string;
+  /** Null, like `source` and `line`, where no one record is at fault, as for an error in a group's result. */
+  readonly record: string | null;
+  /** For CSV, a header line to read the record under. */
+  readonly header?: string | undefined;
+  /** Present where `record` is only the start of an oversized record. */
+  readonly truncated?: true | undefined;
+  /** The record's bytes, where they are not valid UTF-8. */
+  readonly base64?: string | undefined;
+}
+
+/** Keeps bad records as NDJSON. */
+export class Rejects {
+  private readonly lines = ndjson.stringify();
+  private readonly written: Promise<void>;
+
+  constructor(private readonly path: string) {
+    let descriptor: number;
+    try {
+      descriptor = openSync(path, 'w');
+    } catch (error) {
+      throw ioError(error, 'write', path);
+    }
+    this.written = pipeline(this.lines, createWriteStream(path, { fd: descriptor })).catch((error) => {
+      throw ioError(error, 'write', this.path);
+    });
+    // `keep` or `close` reports it.
+    this.written.catch(() => undefined);
+  }
+
+  /** Resolves when there is room for another. */
+  async keep(error: SqlxError, dialect: Dialect | undefined): Promise<void> {
+    if (this.lines.write(rejectOf(error, dialect))) return;
+    if (this.lines.destroyed) return this.written;
+    await once(this.lines, 'drain').catch(() => this.written);
+  }
+
+  close(): Promise<void> {
+    this.lines.end();
+    return this.written;
+  }
+}
+
+function rejectOf(error: SqlxError, dialect: Dialect | undefined): Reject {
+  const { source, line, code, field, reason, record } = error;
+  const bytes = record instanceof Uint8Array ? Buffer.from(record) : undefined;
+  const hasRecord = record !== undefined;
+  return {
+    source: source ?? (hasRecord ? '-' : null),
+    line: line ?? null,
+    code,
+    message: field ? `field ${field}: ${reason}` : reason,
+    record: hasRecord ? String(bytes ?? record) : null,
+    header: hasRecord && dialect?.kind === 'csv' ? csvHeaderOf(dialect.layout) : undefined,
+    truncated: code === 'RECORD_TOO_LARGE' || undefined,
+    base64: bytes?.toString('base64'),
+  };
+}
