@@ -36,8 +36,18 @@ export function sizeOf(value: Value): number {
   } else if (value instanceof Map) {
     size += 160;
     for (const [key, item] of value) size += 32 + sizeOf(key) + sizeOf(item);
+  } else if ((value as Boxed).host !== undefined) {
+    size += sizeOfHost((value as Boxed).host, 0);
   } else {
     size += sizeOf((value as Boxed).value) + sizeOf((value as Boxed).spelling ?? null);
   }
   return size;
+}
+
+/** A program's own object may contain itself, or share most of what it points to, so only its top is counted. */
+function sizeOfHost(host: unknown, depth: number): number {
+  if (typeof host === 'string' || host instanceof Uint8Array) return sizeOf(host);
+  if (typeof host !== 'object' || host === null) return 24;
+  if (depth === 2) return 256;
+  return Object.values(host).reduce<number>((size, child) => size + sizeOfHost(child, depth + 1), 64);
 }
