@@ -1,13 +1,14 @@
+import { inspect } from 'node:util';
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError, type SqlxError } from '../errors/error.js';
 import { INPUT_FORMATS, OUTPUT_FORMATS } from '../formats/index.js';
 import type { CompileOptions, Options, RunOptions } from './options.js';
 
 /** What an option must be, in words, and the test of it. */
-type Check = readonly [wanted: string, test: (value: unknown) => boolean];
+export type Check = readonly [wanted: string, test: (value: unknown) => boolean];
 
-const ofType = (type: string): Check => [`a ${type}`, (value) => typeof value === type];
-const oneOf = (choices: readonly string[]): Check => [
+export const ofType = (type: string): Check => [`a ${type}`, (value) => typeof value === type];
+export const oneOf = (choices: readonly string[]): Check => [
   `one of ${choices.join(', ')}`,
   (value) => choices.includes(value as string),
 ];
@@ -20,7 +21,7 @@ const BY_NAME: Check = [
   (value) => typeof value === 'object' && value !== null && !(Symbol.iterator in value),
 ];
 
-const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
+export const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
   schema: ofType('string'),
   params: BY_NAME,
   tables: BY_NAME,
@@ -31,7 +32,7 @@ const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
   bigint: oneOf(['auto', 'bigint', 'string']),
 };
 
-const RUN_CHECKS: Record<keyof RunOptions, Check> = {
+export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   input: oneOf(INPUT_FORMATS),
   output: oneOf(OUTPUT_FORMATS),
   onError: [
@@ -64,17 +65,24 @@ export function invalidOption(reason: string, hint?: string): SqlxError {
   return queryError('INVALID_OPTION', reason, { hint });
 }
 
-/** Refuses an unknown option, so that a misspelt one is never ignored. */
 export function checkOptions(options: Options, stage: 'compile' | 'run'): void {
-  const checks = new Map(
-    Object.entries(stage === 'compile' ? { ...COMPILE_CHECKS, ...RUN_CHECKS } : RUN_CHECKS),
-  );
+  const misplaced =
+    stage === 'run' && Object.keys(options ?? {}).find((name) => Object.hasOwn(COMPILE_CHECKS, name));
+  if (misplaced)
+    throw invalidOption(`The option ${misplaced} changes what the query means, so it belongs to compile().`);
+  checkAgainst({ ...COMPILE_CHECKS, ...RUN_CHECKS }, options);
+}
+
+/** Refuses an unknown option, so that a misspelt one is never ignored. */
+export function checkAgainst(checks: Readonly<Record<string, Check>>, options: object): void {
+  if (!BY_NAME[1](options)) throw invalidOption('The options must be an object.');
   for (const [name, value] of Object.entries(options)) {
-    const check = checks.get(name);
-    if (!check && Object.hasOwn(COMPILE_CHECKS, name))
-      throw invalidOption(`The option ${name} changes what the query means, so it belongs to compile().`);
-    if (!check) throw invalidOption(`There is no option ${excerpt(name)}.`, didYouMean(name, checks.keys()));
-    if (value !== undefined && !check[1](value))
-      throw invalidOption(`The option ${name} must be ${check[0]}, but is ${excerpt(String(value))}.`);
+    if (!Object.hasOwn(checks, name))
+      throw invalidOption(`There is no option ${excerpt(name)}.`, didYouMean(name, Object.keys(checks)));
+    const [wanted, test] = checks[name];
+    if (value !== undefined && !test(value))
+      throw invalidOption(
+        `The option ${name} must be ${wanted}, but is ${excerpt(inspect(value, { depth: 0 }))}.`,
+      );
   }
 }

@@ -2,12 +2,12 @@ import type { Transform } from 'node:stream';
 import { isRowError, rowError } from '../errors/error.js';
 import { rowToHost } from '../formats/objects/to-host.js';
 import type { Row as Values } from '../operators/operator.js';
-import { iterate } from '../stream/iterate.js';
+import { iterate, type Source } from '../stream/iterate.js';
 import type { RunOptions as Resolved } from '../stream/options.js';
 import { RecordRunner } from '../stream/record-runner.js';
 import type { Statement } from '../stream/statement.js';
 import { createTransform } from '../stream/transform.js';
-import { checkOptions } from './check-options.js';
+import { checkOptions, invalidOption } from './check-options.js';
 import type { Options, RunOptions } from './options.js';
 import { type Extras, prepare, resolveRunOptions } from './prepare.js';
 
@@ -39,6 +39,7 @@ export interface Query<Row = Record<string, unknown>> {
   explain(): string;
 }
 
+/** @internal */
 export function compileQuery<Row>(sql: string, options: Options, extras: Extras = {}): Query<Row> {
   const statement = prepare(sql, options, extras);
   if (options.input === 'csv' || options.input === 'tsv') statement.check();
@@ -46,7 +47,8 @@ export function compileQuery<Row>(sql: string, options: Options, extras: Extras 
 
   const resolve = (overrides: RunOptions): Resolved => {
     checkOptions(overrides, 'run');
-    return resolveRunOptions({ ...options, ...overrides }, extras);
+    const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+    return resolveRunOptions({ ...options, ...Object.fromEntries(given) }, extras);
   };
   let single: SingleRecords<Row> | undefined;
   const singleRecords = (): SingleRecords<Row> => {
@@ -59,7 +61,7 @@ export function compileQuery<Row>(sql: string, options: Options, extras: Extras 
     run: (source, overrides = {}) =>
       iterate(
         statement,
-        source,
+        checkedSource(source),
         { ...resolve(overrides), output: 'objects' },
         overrides.signal ?? options.signal,
       ) as AsyncGenerator<Row, void, undefined>,
@@ -67,6 +69,11 @@ export function compileQuery<Row>(sql: string, options: Options, extras: Extras 
       createTransform(statement, resolve(overrides), overrides.signal ?? options.signal),
     explain: () => statement.programFor().explain(),
   };
+}
+
+function checkedSource(source: Source): Source {
+  if (Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source)) return source;
+  throw invalidOption('run() needs an array, a stream or another iterable.', 'For one record, use apply().');
 }
 
 /** What is behind `test` and `apply`. */

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SqlxError } from '../errors/error.js';
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import { fromHost } from '../formats/objects/from-host.js';
@@ -67,6 +68,9 @@ class Inbox implements AsyncIterable<Uint8Array> {
   }
 }
 
+/** A source that never waits would starve timers and signals, so the run pauses after this many objects. */
+const RECORDS_PER_PAUSE = 1024;
+
 /** The pass that objects are being written into. */
 interface OpenPass {
   readonly step: ReadStep;
@@ -87,6 +91,7 @@ export class ObjectFeeder implements Feeder {
   private pass: OpenPass | undefined;
   private early: (() => void) | undefined;
   private ended = false;
+  private flushIsDue = false;
 
   constructor(statement: Statement, options: RunOptions, outlet: Outlet) {
     const program = statement.programFor();
@@ -103,6 +108,7 @@ export class ObjectFeeder implements Feeder {
       return;
     }
     run.tally.records++;
+    if (this.writesBytes && !this.flushIsDue) this.flushWhenIdle().catch(pass.fail);
     try {
       if (pass.keeps) this.keep(record);
       pass.cursor.moveTo(record);
@@ -111,7 +117,7 @@ export class ObjectFeeder implements Feeder {
       void this.settle(pass, done, () => located(error, { source: undefined, cursor: pass.cursor }));
       return;
     }
-    if (run.sink.full || this.writesBytes || run.hasStrays || pass.step.demand.met)
+    if (run.sink.full || run.hasStrays || pass.step.demand.met || run.tally.records % RECORDS_PER_PAUSE === 0)
       void this.settle(pass, done, () => undefined);
     else done();
   }
@@ -131,10 +137,18 @@ export class ObjectFeeder implements Feeder {
     this.kept.push(record);
   }
 
+  /** Objects that come in one turn of the event loop leave in one chunk of bytes. */
+  private async flushWhenIdle(): Promise<void> {
+    this.flushIsDue = true;
+    await nextTurn();
+    const flush = (): Promise<void> | undefined => this.pass && this.run.sink.flush(true);
+    for (let stalled = flush(); stalled; stalled = flush()) await stalled;
+    this.flushIsDue = false;
+  }
+
   private async settle(pass: OpenPass, done: () => void, fault: () => SqlxError | undefined): Promise<void> {
     try {
       await this.run.settle(fault());
-      await this.run.sink.flush(true);
     } catch (error) {
       return pass.fail(error);
     }

@@ -1,5 +1,6 @@
 import { addAbortSignal, Readable } from 'node:stream';
 import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
+import { isServerRequest } from './neighbours.js';
 import type { RunOptions } from './options.js';
 import type { Statement } from './statement.js';
 import { outletOf } from './transform.js';
@@ -52,7 +53,8 @@ export async function* iterate(
   } finally {
     over = true;
     feeder?.cancel();
-    (source as Partial<Readable>).destroy?.();
+    // A request's own iterator closes it, and spares the connection for the answer.
+    if (!isServerRequest(whole)) (whole as Partial<Readable>).destroy?.();
     // Not awaited: a source that is waiting for its next item answers only when that comes.
     Promise.resolve(items.return?.()).catch(() => undefined);
   }

@@ -22,36 +22,71 @@ function destinationsOf(stream: Piping): Writable[] {
 
 function isBusy(destination: Writable): boolean {
   const duplex = destination as Duplex;
-  const isRead = typeof duplex.readableFlowing === 'boolean';
-  if (destination.destroyed || duplex.readableFlowing === null) return false;
+  // What is read from a socket is not what was written to it.
+  const isRead = typeof duplex.readableFlowing === 'boolean' && !isSocket(duplex);
+  if (destination.destroyed || (duplex.readableFlowing === null && !isSocket(duplex))) return false;
   return (
     destination.writableLength > 0 ||
     (isRead && (duplex.readableLength > 0 || destinationsOf(duplex).some(isBusy)))
   );
 }
 
-/** Closes whatever is piped into `stream`, and whatever feeds that, as if each had come to its end. */
-export function releaseSources(stream: Writable): void {
+/** Lets go of whatever feeds `stream`, now or later, as if it had come to its end. */
+export function releaseSources(stream: Duplex, downstream = downstreamOf(stream)): void {
+  const end = stream.end.bind(stream);
+  releaseIterable(stream);
   // A source unpipes itself when its destination finishes, which is how we learn of it.
-  stream.on('unpipe', release).emit('finish');
+  const feignFinish = (): boolean => stream.emit('finish');
+  stream.on('pipe', () => process.nextTick(feignFinish));
+  const onUnpiped = (source: Readable): void => {
+    const hasOtherReaders = source.listenerCount('data') > 0;
+    if (!hasOtherReaders) release(source, downstream);
+    end();
+  };
+  stream.on('unpipe', (source: Readable) => process.nextTick(onUnpiped, source));
+  feignFinish();
 }
 
-function release(source: Readable): void {
-  if (source.listenerCount('data') > 0) return;
-  if ((source as Duplex).writable && !('setNoDelay' in source)) releaseSources(source as Duplex);
+/** Closes a source. The rest of a request is read and dropped instead, as its connection must carry the answer. */
+function release(source: Readable, downstream: Set<unknown>): void {
+  const carriesAnswer = isServerRequest(source) || downstream.has(source);
+  if (!carriesAnswer && (source as Duplex).writable && !isSocket(source))
+    releaseSources(source as Duplex, downstream);
   // `pipeline` takes a close for a failure unless it has heard an end first.
   if (!source.readableEnded) source.emit('end');
-  source.destroy();
+  if (carriesAnswer) source.resume();
+  else source.destroy();
+  if (isServerRequest(source)) source.emit('close');
+}
+
+function isSocket(stream: object): boolean {
+  return 'setNoDelay' in stream;
+}
+
+export function isServerRequest(source: object): boolean {
+  return 'httpVersion' in source && 'method' in source && typeof source.method === 'string';
+}
+
+function downstreamOf(stream: Readable): Set<unknown> {
+  const reached = new Set<Readable | Writable>([stream]);
+  for (const next of reached)
+    for (const destination of destinationsOf(next as Readable)) reached.add(destination);
+  return reached;
 }
 
 /**
- * `pipeline` feeds an iterable to a stream in a loop that only a throw from `write` can leave. It
+ * `pipeline` feeds an iterable to a stream in a loop that only a throw from the stream can leave. It
  * reports what was thrown, so `undefined` closes the iterable and lets the pipeline resolve.
  */
-export function releaseIterable(stream: Writable): void {
-  const isFedByPipeline = stream.listeners('drain').some(({ name }) => name === 'resume');
-  if (!isFedByPipeline) return;
-  stream.write = () => {
-    throw undefined;
-  };
+function releaseIterable(stream: Writable): void {
+  const { write, end } = stream;
+  const leaving =
+    (method: typeof write | typeof end) =>
+    (...args: unknown[]) => {
+      const isFedByPipeline = stream.listeners('drain').some(({ name }) => name === 'resume');
+      if (!isFedByPipeline) return Reflect.apply(method, stream, args);
+      Reflect.apply(end, stream, []);
+      throw undefined;
+    };
+  Object.assign(stream, { write: leaving(write), end: leaving(end) });
 }

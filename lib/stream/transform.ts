@@ -1,7 +1,7 @@
 import { addAbortSignal, type Readable, Transform, type TransformCallback } from 'node:stream';
 import { lazyPackage } from '../errors/lazy.js';
 import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
-import { delivered, releaseIterable, releaseSources } from './neighbours.js';
+import { delivered, releaseSources } from './neighbours.js';
 import type { RunOptions } from './options.js';
 import type { Outlet } from './sink.js';
 import type { Statement } from './statement.js';
@@ -76,34 +76,31 @@ export function createTransform(
 /** A LIMIT is met: the output ends, and the source is let go. */
 function stopEarly(stream: Transform): void {
   stream.push(null);
-  releaseIterable(stream);
   releaseSources(stream);
 }
 
 /** The readable side of a stream, as an outlet. Once the stream is destroyed, a run that waits on it is dropped. */
 export function outletOf(stream: Readable): Outlet {
-  let wake: (() => void) | undefined;
+  const waiting: (() => void)[] = [];
   let full = false;
+  const wake = (): void => {
+    full = false;
+    while (waiting.length > 0) waiting.shift()?.();
+  };
   const read = stream._read.bind(stream);
   stream._read = (size) => {
-    full = false;
-    wake?.();
+    wake();
     read(size);
   };
-  stream.once('close', () => wake?.());
+  stream.once('close', wake);
   return {
     push(chunk) {
       full = stream.destroyed || !stream.push(chunk);
       return !full;
     },
-    wanted: () =>
-      new Promise((resolve, reject) => {
-        wake = () => {
-          wake = undefined;
-          if (stream.destroyed) reject(new Error('The stream was closed.'));
-          else resolve();
-        };
-        if (!full || stream.destroyed) wake();
-      }),
+    async wanted() {
+      if (full && !stream.destroyed) await new Promise<void>((resolve) => waiting.push(resolve));
+      if (stream.destroyed) throw new Error('The stream was closed.');
+    },
   };
 }

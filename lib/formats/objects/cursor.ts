@@ -3,13 +3,15 @@ import { foldName, isUntyped } from '../../types/traits.js';
 import { type SqlType, VOID } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';
 import type { Settings, Value, Variant } from '../../values/value.js';
-import { objectIn, variantAt } from '../../values/variant.js';
+import { variantAt } from '../../values/variant.js';
 import type { RecordCursor, WantedField } from '../reader.js';
+import { fieldNames } from './fields.js';
 import { fromHost } from './from-host.js';
 
 /** How many records show which fields there are, for suggestions. */
 const SAMPLED_RECORDS = 100;
 const SAMPLED_DEPTH = 4;
+const SAMPLED_PATHS = 2000;
 
 /** Reads the fields of JavaScript objects, one record at a time. */
 export class ObjectCursor implements RecordCursor {
@@ -69,14 +71,23 @@ export class ObjectCursor implements RecordCursor {
   private observe(record: object): void {
     const isPresent = (index: number): boolean => this.lookups[index](record) !== undefined;
     if (this.unseen.some(isPresent)) this.unseen = this.unseen.filter((index) => !isPresent(index));
-    if (this.unseen.length > 0 && this.line <= SAMPLED_RECORDS) this.samplePathsOf(fromHost(record), []);
+    if (this.unseen.length > 0 && this.line <= SAMPLED_RECORDS) this.samplePathsOf(record, []);
   }
 
-  private samplePathsOf(value: Variant | null, parent: readonly string[]): void {
-    for (const [key, child] of (value !== null && parent.length < SAMPLED_DEPTH && objectIn(value)) || []) {
-      const path = [...parent, key];
+  /** Calls no getter: one that the query does not name may be costly, or throw. */
+  private samplePathsOf(object: object, parent: readonly string[]): void {
+    for (const name of fieldNames(object)) {
+      if (this.sample.size >= SAMPLED_PATHS) return;
+      const path = [...parent, name];
+      const child: unknown = Object.getOwnPropertyDescriptor(object, name)?.value;
       this.sample.set(JSON.stringify(path), path);
-      this.samplePathsOf(child, path);
+      if (
+        typeof child === 'object' &&
+        child !== null &&
+        !(Symbol.iterator in child) &&
+        path.length < SAMPLED_DEPTH
+      )
+        this.samplePathsOf(child, path);
     }
   }
 }
@@ -115,13 +126,15 @@ function viaVariant(host: object, path: readonly string[]): Converted | undefine
 /** Own properties and a class's getters are fields. Methods, and what every object inherits, are not. */
 function propertyGetter(name: string): (object: object) => unknown {
   const folded = foldName(name);
+  const isInAnotherCase = (key: string): boolean =>
+    key.length === name.length && key !== name && foldName(key) === folded;
   const inherited = name in Object.prototype;
   return (object) => {
     const properties = object as Record<string, unknown>;
     let value = inherited && !Object.hasOwn(object, name) ? undefined : properties[name];
     if (value === undefined) {
-      for (const key in properties)
-        if (key.length === name.length && foldName(key) === folded) value = properties[key];
+      const key = fieldNames(object).findLast(isInAnotherCase);
+      if (key !== undefined) value = properties[key];
     }
     return typeof value === 'function' ? undefined : value;
   };

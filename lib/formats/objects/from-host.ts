@@ -4,6 +4,7 @@ import { BIGINT, BINARY, DOUBLE, MAX_PRECISION, type SqlType, TIMESTAMP } from '
 import { exactProduct, toInt64 } from '../../values/int64.js';
 import type { Boxed, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue, VARIANT_ARRAY, VARIANT_OBJECT } from '../../values/variant.js';
+import { fieldNames } from './fields.js';
 
 const TOO_MANY_DIGITS = 10n ** BigInt(MAX_PRECISION);
 
@@ -83,7 +84,10 @@ class HostContainer implements Boxed {
 
 /** As in JSON, a property that is undefined or a function is no field. */
 function entriesOf(host: object): [unknown, unknown][] {
-  const entries = host instanceof Map ? [...host] : Object.entries(host);
+  const entries =
+    host instanceof Map
+      ? [...host]
+      : fieldNames(host).map((name): [string, unknown] => [name, Reflect.get(host, name)]);
   return entries.filter(
     ([, value]) => value !== undefined && typeof value !== 'function' && typeof value !== 'symbol',
   );

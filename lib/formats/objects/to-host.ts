@@ -1,4 +1,5 @@
 import { BIGINT, type SqlType, structType, VARIANT } from '../../types/types.js';
+import { shortestFloat } from '../../values/floating.js';
 import { plainTextFor } from '../../values/json/write.js';
 import { printsAsDouble, variantAsDouble } from '../../values/order.js';
 import type { Int64, List, Present, Settings, SqlMap, Value, Variant } from '../../values/value.js';
@@ -37,6 +38,8 @@ function presentToHost(type: SqlType, options: HostOptions): (value: Present) =>
         bigint: (value: Present) => BigInt(value as Int64),
         string: String,
       }[options.bigint];
+    case 'float':
+      return (value) => shortestFloat(value as number);
     case 'timestamp':
       return (micros) =>
         new Date(typeof micros === 'number' ? Math.floor(micros / 1000) : Number((micros as bigint) / 1000n));
