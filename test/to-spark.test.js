@@ -165,7 +165,7 @@ t.test('what cannot be carried over is named', async (t) => {
     [/^The layout of pretty.json/, 'SELECT a', 'pretty.json'],
     [/^The layout of crowded.ndjson/, 'SELECT a', 'crowded.ndjson'],
     [/shows no columns/, 'SELECT a', 'empty.ndjson'],
-    [/^The file name "_hidden.csv"/, 'SELECT a', '_hidden.csv'],
+    [/^The file name '_hidden.csv'/, 'SELECT a', '_hidden.csv'],
     [/^The declared name K/, 'SELECT o', 'log.ndjson', { schema: 'o STRUCT<K: STRING>' }],
     [/^This use of mixed,/, 'WHERE mixed = 1', 'log.ndjson'],
     [/^This use of mixed,/, 'SELECT mixed[0]', 'log.ndjson'],

@@ -152,12 +152,13 @@ function withImpliedCast(
 ): Syntax {
   const operand = operands[index];
   if (!isUntyped(operand.meant) || operand.type.kind === 'variant') return operand.syntax;
+  // Beside a time or an interval, sqlx has Spark's own rules for text.
+  const movesInTime = operands.some(({ type }) => isInterval(type) || isDatetime(type));
+  if (movesInTime && isLooseText(operand) && ['+', '-'].includes(call.name)) return operand.syntax;
   const wanted = wantedType(call, index, place);
   if (wanted && !isUntyped(wanted) && !isNested(wanted)) return asType(operand, wanted);
   if (!isLooseText(operand) || !('signatures' in definition)) return operand.syntax;
 
-  const movesInTime = operands.some(({ type }) => isInterval(type) || isDatetime(type));
-  if (movesInTime && ['+', '-'].includes(call.name)) return operand.syntax;
   const { candidates } = place.context.builder.overloads<unknown>(definition, call.name, operands.length);
   const accepted = candidates.map(({ positions }) => positions[index].accepted);
   return (wanted && sameType(wanted, NUMBER)) || wantsNumber(accepted) ? asNumber(operand) : operand.syntax;

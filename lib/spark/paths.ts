@@ -64,7 +64,8 @@ export function follow(base: Syntax, path: readonly string[], place: Place): Syn
 export function translateIndex(base: Operand, index: Operand, place: Place): Syntax {
   const { span } = base.syntax;
   if (base.type.kind === 'variant') throw mixedKinds(base.syntax, place);
-  if (isUntyped(base.meant)) {
+  const holdsJson = base.meant.kind === 'array' && base.meant.element.kind === 'variant';
+  if (isUntyped(base.meant) || holdsJson) {
     const key = index.syntax.kind === 'literal' ? index.syntax.value : undefined;
     if (typeof key === 'string' && index.meant.kind === 'string') return follow(base.syntax, [key], place);
     if (base.type.kind === 'array') return apply('get', base.syntax, asType(index, INT));

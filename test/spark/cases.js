@@ -1,10 +1,10 @@
 // Queries for sqlx's own rules, which the recorded queries seldom touch, and the files that they read.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: that is Spark's syntax for a variable.
 import { gzipSync } from 'node:zlib';
 
 const lines = (...texts) => `${texts.join('\n')}\n`;
 
 /** What spark-sql would take for the end of a statement, a comment or a variable. */
-// biome-ignore lint/suspicious/noTemplateCurlyInString: this is Spark's syntax for a variable.
 const HOSTILE = [
   'a;b',
   "it's",
@@ -22,7 +22,6 @@ const HOSTILE = [
 const asText = (text) => `'${text.replace(/['\\]/g, '\\$&')}'`;
 const asName = (name) => `\`${name.replaceAll('`', '``')}\``;
 const oddRecord = Object.fromEntries(HOSTILE.map((name) => [name, name]));
-// biome-ignore lint/suspicious/noTemplateCurlyInString: this is Spark's syntax for a variable.
 const ODD_PATH = "it's [a]; {b,c} *? 100% #1 ${x} \\.ndjson";
 
 export const FILES = {
@@ -108,7 +107,7 @@ export const CASES = [
     'SELECT n, * EXCEPT (mixed) ORDER BY 1 DESC, id',
     'SELECT CAST(xs AS STRING) AS x, struct(id, absent, xs[0] AS first) AS s, CAST(mixed AS STRING) AS m',
     "SELECT date_add(DATE '2024-01-01', n) AS d, at + INTERVAL 1 DAY AS t, at > TIMESTAMP '2024-03-01' AS late",
-    'SELECT id, transform(rows, r -> r.absent) AS a, transform(xs, (x, i) -> xs[i + 1]) AS b',
+    'SELECT id, transform(rows, r -> r.absent) AS a, transform(xs, (x, i) -> xs[i + 1]) AS b, filter(xs, x -> x > 1)[0] AS c',
     'WITH unused AS (SELECT nothing(1)), one AS (SELECT 1 AS k) SELECT id, k, (SELECT max(n)) AS top FROM log, one',
     'SELECT id, x FROM log LATERAL VIEW explode(xs) AS x',
   ]),
