@@ -1,5 +1,6 @@
 import { resolveRunOptions } from '../api/prepare.js';
 import { escapeControls } from '../errors/display.js';
+import { counted } from '../formats/csv/problems.js';
 import type { ResultShape } from '../formats/writer.js';
 import { type Description, describeSources } from '../stream/describe.js';
 import { ByteSink } from '../stream/sink.js';
@@ -56,5 +57,5 @@ function outline(type: SqlType): string {
 
 function summary({ records, ddl }: Description): string {
   const argument = `'${escapeControls(ddl).replaceAll("'", "'\\''")}'`;
-  return `\n${records} record${records === 1 ? '' : 's'}. To declare these types:\n--schema ${argument}\n`;
+  return `\n${counted(records, 'record')}. To declare these types:\n--schema ${argument}\n`;
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Argv } from 'yargs';
 import { PARSER_CONFIGURATION } from './arguments.js';
-import { FLAG_GROUPS, type Flag } from './flags.js';
+import { FLAG_GROUPS, FLAGS, type Flag } from './flags.js';
 import { SYNOPSIS } from './usage.js';
 
 const WIDTH = 80;
@@ -48,21 +48,27 @@ export async function help(): Promise<string> {
     ({ value, summary }) => (value ? `${value.label}: ${summary}` : summary),
     false,
   );
-  return `${await line.usage(`${INTRODUCTION}\n\n${EXAMPLES}`).epilogue(STATUSES).getHelp()}\n`;
+  return `${INTRODUCTION}\n\n${EXAMPLES}\n\n${(await line.getHelp()).trim()}\n\n${STATUSES}\n`;
 }
 
 /** A script for the shell that `SHELL` names. It calls back with `--get-yargs-completions`. */
 export async function completionScript(): Promise<string> {
   const line = await commandLine(({ summary }) => summary, true);
-  return new Promise((resolve) => {
-    line
-      .completion('completion')
-      .parse(['completion'], {}, (_error, _argv, script) => resolve(`${script}\n`));
+  const script = await new Promise<string>((resolve) => {
+    line.completion('completion').parse(['completion'], {}, (_error, _argv, output) => resolve(output));
   });
+  // yargs knows it as a subcommand, which here would be taken for a query.
+  return `${script.replaceAll('sqlx completion', 'sqlx --completion')}
+`;
 }
 
 /** What may follow the words so far. Where it gives nothing, the shell offers files. */
 export async function completions(words: readonly string[]): Promise<string> {
+  const [previous, current] = ['', '', ...words].slice(-2);
+  const hasChoices = [...FLAGS].some(
+    ([name, { alias, choices }]) => choices && [`--${name}`, `-${alias}`].includes(previous),
+  );
+  if (!hasChoices && !current.startsWith('-')) return '';
   const line = await commandLine(({ summary }) => summary, true);
   const offers = await line.getCompletion([...words]);
   return offers.map((offer) => `${offer}\n`).join('');

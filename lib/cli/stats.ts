@@ -1,3 +1,4 @@
+import { counted } from '../formats/csv/problems.js';
 import type { ByteJob } from '../stream/byte-job.js';
 
 const UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
@@ -11,8 +12,8 @@ export function formatSize(bytes: number): string {
 export function statsOf({ run, bytesRead }: ByteJob, milliseconds: number): string {
   const seconds = milliseconds / 1000;
   const counts = [
-    `${run?.tally.records ?? 0} records in`,
-    `${run?.sink.rows ?? 0} rows out`,
+    `${counted(run?.tally.records ?? 0, 'record')} in`,
+    `${counted(run?.sink.rows ?? 0, 'row')} out`,
     `${run?.faults.rejected.count ?? 0} skipped`,
     `${run?.faults.late.count ?? 0} late`,
   ];

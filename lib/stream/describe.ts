@@ -1,4 +1,5 @@
 import { SqlxError } from '../errors/error.js';
+import { Demand } from '../operators/limit.js';
 import { typeLabel } from '../types/traits.js';
 import { type Field, type Schema, type SqlType, VARIANT } from '../types/types.js';
 import type { Settings, Variant } from '../values/value.js';
@@ -72,8 +73,9 @@ async function survey(
   const asCells = { ...options, csv: { ...options.csv, inferTypes: false } };
   const reader = readerFor(dialect, [{ path: [], type: VARIANT }], settings, asCells);
   const [records, record] = [recordsOf(reader, source.name), reader.field(0)];
+  const demand = new Demand();
   const next = (): ReturnType<typeof pump> =>
-    pump(records, () => shape.add(record() as Variant), { met: false }, { full: false }, { records: 0 });
+    pump(records, () => shape.add(record() as Variant), demand, { full: false }, { records: 0 });
   const consume = async (): Promise<void> => {
     for (let stop = next(); stop instanceof SqlxError; stop = next()) await faults.settle(stop);
   };
