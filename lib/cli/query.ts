@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { prepare, type Recipe, resolveRunOptions } from '../api/prepare.js';
 import { counted } from '../formats/csv/problems.js';
 import { ByteJob } from '../stream/byte-job.js';
@@ -103,6 +103,8 @@ async function execute(job: ByteJob, sources: readonly ByteSource[]): Promise<nu
   } finally {
     progress?.stop();
   }
+  // Ctrl-C ends the pipe's writer too, and the end of the input can be noticed a moment before the signal.
+  await setImmediate();
   if (!interrupted) return STATUS.success;
   if (job.run?.program.waits)
     tell(`Interrupted. This result is partial: it covers ${counted(job.run.tally.records, 'record')}.`);
