@@ -92,6 +92,11 @@ FROM \`sqlx_input\`;
 
 t.test("sqlx's rules are written out", async (t) => {
   const golden = [
+    [
+      'log.ndjson',
+      'SELECT element_at(xs, n) AS x',
+      'SELECT try_element_at(`xs`, CAST(`n` AS INT)) AS `x` FROM `sqlx_input`;',
+    ],
     [[], 'SELECT 1 + 2', 'SELECT (1 + 2) AS `1 + 2`;'],
     [
       'cells.csv',

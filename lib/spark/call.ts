@@ -48,6 +48,9 @@ export function translateCall(call: CallSyntax, around: Place, filters: boolean)
   const operands = call.children.map((child) =>
     (TAKES_VARIANT.test(name) ? operandOf : inspected)(child, place),
   );
+  if (name === 'element_at' && isUntyped(operands[0].meant) && operands[0].type.kind === 'array') {
+    return apply('try_element_at', operands[0].syntax, asType(operands[1], INT));
+  }
   const rewritten = byComparing(clauses, operands, filters) ?? byCellOrder(clauses, operands);
   if (rewritten) return rewritten;
   if (['array', 'greatest', 'least'].includes(name))
