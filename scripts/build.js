@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import asc from 'assemblyscript/asc';
-import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -18,13 +17,4 @@ for (const name of ['json', 'csv']) {
   if (error) throw error;
 }
 
-// Node takes longer to load some hundred modules than a small job takes to run, so the command is bundled.
-await build({
-  entryPoints: { main: 'lib/cli/main.ts', worker: 'lib/api/worker.ts' },
-  outdir: 'dist/command',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  packages: 'external',
-});
+await import('./bundle.js');

@@ -75,6 +75,6 @@ export async function completions(words: readonly string[]): Promise<string> {
 }
 
 export function version(): string {
-  const manifest = createRequire(import.meta.url)('../../package.json') as { version: string };
+  const manifest = createRequire(import.meta.url)('sqlx-stream/package.json') as { version: string };
   return `${manifest.version}\n`;
 }

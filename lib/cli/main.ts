@@ -1,4 +1,5 @@
 import { isatty } from 'node:tty';
+import { isMainThread } from 'node:worker_threads';
 import { SqlxError } from '../errors/error.js';
 import { parseArguments } from './arguments.js';
 import { messagesWritten, reportError } from './messages.js';
@@ -49,7 +50,11 @@ function failed(error: unknown): number {
   return error instanceof SqlxError && error.kind === 'query' ? STATUS.usage : STATUS.failure;
 }
 
-const status = await main(process.argv.slice(2)).catch(failed);
-await messagesWritten();
-// After a LIMIT, input that is still open would keep the process alive.
-process.exit(status);
+async function exit(status: number): Promise<void> {
+  await messagesWritten();
+  // After a LIMIT, input that is still open would keep the process alive.
+  process.exit(status);
+}
+
+if (isMainThread) void main(process.argv.slice(2)).catch(failed).then(exit);
+else void import('../api/worker.js');

@@ -68,7 +68,7 @@ export async function runQuery(request: Request): Promise<number> {
       input: alone ? 'ndjson' : options.input,
       onError: rejects ? (error) => rejects.keep(error, job.dialectNamed(error.source)) : options.onError,
     },
-    { script: new URL('./worker.js', import.meta.url), data: recipe },
+    { script: new URL('../bin/sqlx.js', import.meta.url), data: recipe },
   );
   try {
     return await execute(job, sources);
