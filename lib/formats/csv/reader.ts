@@ -90,8 +90,11 @@ class CsvReader extends CsvRecords implements ByteReader {
       const { table } = scanner;
       const entry = this.record + cell;
       const kind = table[entry + KIND];
-      if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS) return slow();
-      return matches(window.bytes, table[entry + START], table[entry + END]);
+      const start = table[entry + START];
+      const end = table[entry + END];
+      return kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS || start === end
+        ? slow()
+        : matches(window.bytes, start, end);
     };
   }
 
@@ -135,13 +138,15 @@ class CsvReader extends CsvRecords implements ByteReader {
 
   private column(column: number, type: SqlType): () => Value {
     const readText = this.text(column);
-    if (isText(type)) return readText;
+    // A file that quotes every cell spells a missing value as "". Only declared text or bytes can be empty.
+    const readCell = type.kind === 'string' || type.kind === 'binary' ? readText : () => readText() || null;
+    if (isText(type)) return readCell;
     const { inferTypes = false, settings } = this.options;
     const convert = sameType(type, VARIANT)
       ? variantReader(inferTypes, settings)
       : typedReader(this.layout.names[column], type, settings);
     return () => {
-      const text = readText();
+      const text = readCell();
       return text === null ? null : convert(text);
     };
   }

@@ -1,5 +1,4 @@
 import { withDetails } from '../../errors/error.js';
-import { isText } from '../../types/traits.js';
 import { CELL, type SqlType } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';
 import { withDecimalPoint } from '../../values/spelled.js';
@@ -27,10 +26,7 @@ export function variantReader(inferTypes: boolean, settings: Settings): (text: s
 /** Makes a value of a declared type of a cell's text, which for a nested type is JSON. */
 export function typedReader(field: string, type: SqlType, settings: Settings): (text: string) => Value {
   const read = declaredReader(type, settings);
-  const canBeEmpty = isText(type) || type.kind === 'binary';
   return (text) => {
-    // A file that quotes every cell spells a missing number as "".
-    if (text === '' && !canBeEmpty) return null;
     try {
       return read(boxedCell(text));
     } catch (error) {
