@@ -1,17 +1,27 @@
-// Bundles the command into one script, which bin/sqlx.js loads, and saves V8's compiled code for it.
+// Node takes longer to load some hundreds of modules than a small job takes to run, so what users
+// load is bundled: the library, and the command, which bin/sqlx.js starts with V8's compiled code.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const CACHE = 'dist/command.js.cache';
 
+const common = { bundle: true, platform: 'node', packages: 'external' };
+
 await build({
+  ...common,
+  entryPoints: { index: 'lib/index.ts', kafka: 'lib/kafka/index.ts' },
+  outdir: 'dist/library',
+  chunkNames: 'shared',
+  splitting: true,
+  format: 'esm',
+});
+
+await build({
+  ...common,
   entryPoints: ['lib/cli/main.ts'],
   outfile: 'dist/command.js',
-  bundle: true,
   format: 'cjs',
-  platform: 'node',
-  packages: 'external',
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'scriptUrl' },
   banner: { js: "(function (require, scriptUrl) { 'use strict';" },

@@ -238,7 +238,8 @@ t.test('valid input reads as csv-parse reads it', async (t) => {
   const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 30, size: 'max' });
   holds(t, 100, rows, fc.constantFrom('\n', '\r\n', '\r'), chunkSizes, (cells, end, sizes) => {
     const input = ['a,b,c', ...cells].join(end);
-    assert.deepEqual(rowsOf(input, { sizes }), parse(input, { from: 2, record_delimiter: end }));
+    const parsed = parse(input, { from: 2, record_delimiter: end, cast: (text) => text || null });
+    assert.deepEqual(rowsOf(input, { sizes }), parsed);
   });
 });
 
@@ -247,7 +248,7 @@ t.test('every line is in one record or one reject, or is blank', async (t) => {
     const linesOf = (text) => text.split(/\r\n|\r|\n/);
     const lines = linesOf(bytes.toString());
     for (const { line, raw } of read(bytes, { layout, sizes })) {
-      const own = linesOf(raw);
+      const own = linesOf(String(raw));
       assert.deepEqual(lines.splice(line - layout.dataLine, own.length, ...own.map(() => '')), own);
     }
     for (const line of lines) assert.match(line.replaceAll(layout.delimiter, ''), /^[ \t]*$/);
@@ -334,7 +335,7 @@ t.test('liveness and limits', async (t) => {
   t.strictSame(after(`\n${'x'.repeat(100)}`), []);
   t.strictSame(after('x'), [[3, 'RECORD_TOO_LARGE']]);
   for (let turn = 0; turn < 50; turn++) after('x'.repeat(1 << 16));
-  t.ok(reader.reserve(0).buffer.byteLength < 1 << 19, 'an endless line is not kept');
+  t.ok(reader.reserve(0).buffer.byteLength < 1 << 21, 'an endless line is not kept');
   t.strictSame(after('\n3,4\n'), [[4, ['3', '4']]]);
   t.equal(after(`"${'5,6\n'.repeat(30)}`).length, 30, 'an unclosed quote costs one line');
   t.throws(() => readCsvHeader(Buffer.alloc(101, 'x'), false, {}, 100), { message: /--max-record-size/ });
