@@ -220,7 +220,10 @@ class Dispatcher {
     );
     if (typeof text === 'string') throw notANumber(text);
     const name = /^\w/.test(this.name) ? this.name : `The operator ${this.name}`;
-    const shown = values.map((value) => excerpt(jsonTextFor(VARIANT, this.settings)(value)));
+    // By value, since only some readers keep a number's spelling.
+    const shown = values.map((value) =>
+      excerpt(jsonTextFor(typeOf(value), this.settings)(value && ownValue(value as Variant))),
+    );
     throw rowError(fault.code, `${name} cannot be applied to ${shown.join(' and ')}.`, {
       hint: fault.reason,
     });
