@@ -1,50 +1,42 @@
 // Recorded queries and command lines, through the real command.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { allHoldAtOnce, readLines } from './support/checks.js';
+import { start } from './support/command.js';
 import { loosened, readValues, sameValue } from './support/exact-json.js';
 
-const LAUNCHER = fileURLToPath(new URL('../bin/sqlx.js', import.meta.url));
 const DATA = fileURLToPath(new URL('conformance/data', import.meta.url));
 const STACK_FRAME = /^\s+at .*:\d+:\d+/m;
 /** Spark and sqlx add DOUBLEs in different orders. */
 const TOLERANCE = 1e-9;
 
 /** With `live`, standard input stays open: the command must exit by itself, or write `enough` and be stopped. */
-async function launch(args, { stdin = '', live = false, enough = Infinity } = {}) {
-  const child = spawn(process.execPath, [LAUNCHER, ...args], {
-    cwd: DATA,
-    timeout: 30_000,
-    killSignal: 'SIGKILL',
+function launch(args, { stdin = '', live = false, enough = Infinity } = {}) {
+  const { child, result } = start(args, { cwd: DATA });
+  const stop = () => child.kill('SIGKILL');
+  const deadline = setTimeout(stop, 30_000);
+  let written = 0;
+  child.stdout.on('data', (text) => {
+    written += text.length;
+    if (written >= enough) stop();
   });
-  const got = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) {
-    child[name].setEncoding('utf8').on('data', (text) => {
-      got[name] += text;
-      if (got.stdout.length >= enough) child.kill('SIGKILL');
-    });
-  }
-  // A command that stops early closes its input.
-  child.stdin.on('error', () => undefined).write(stdin);
+  child.stdin.write(stdin);
   if (!live) child.stdin.end();
-  const [exit] = await once(child, 'close');
-  return { ...got, exit };
+  return result.finally(() => clearTimeout(deadline));
 }
 
 async function queryFault(line) {
   const { sql, input, tables, ordered } = JSON.parse(line);
   const lookups = tables.map((file) => `--table=${parse(file).name}=${file}`);
-  const { stdout, stderr, exit } = await launch([sql, input, '--output=ndjson', ...lookups]);
+  const { stdout, stderr, status } = await launch([sql, input, '--output=ndjson', ...lookups]);
   const unmatched = readValues(stdout).map(loosened);
   const take = (row) => {
     const index = unmatched.findIndex((candidate) => sameValue(row, candidate, TOLERANCE));
     return (ordered ? index === 0 : index >= 0) && unmatched.splice(index, 1);
   };
   const holds =
-    exit === 0 && readValues(line)[0].get('rows').map(loosened).every(take) && unmatched.length === 0;
+    status === 0 && readValues(line)[0].get('rows').map(loosened).every(take) && unmatched.length === 0;
   return !holds && `${sql}: got ${stderr}${stdout.slice(0, 500)}`;
 }
 
@@ -60,7 +52,7 @@ async function commandFault(line) {
   const patterns = stderr.length === 0 ? ['^$'] : stderr;
   const holds =
     got.stdout === stdout &&
-    (live === 'open' || got.exit === exit) &&
+    (live === 'open' || got.status === exit) &&
     patterns.every((pattern) => new RegExp(pattern, 'i').test(got.stderr)) &&
     !STACK_FRAME.test(got.stderr);
   return !holds && `${what}: got ${JSON.stringify(got).slice(0, 500)}`;

@@ -1,10 +1,10 @@
 // The manual is held to the product: its commands run, its links lead somewhere, and its list of codes is whole.
-import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { allHold, allHoldAtOnce } from './support/checks.js';
+import { shell } from './support/command.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const FENCED = /^```(\w*)\n(.*?)^```$/gms;
@@ -30,22 +30,12 @@ function sessionsOf(page) {
   });
 }
 
-function shell(command, env) {
-  return new Promise((resolve) => {
-    const options = { cwd: ROOT, env, timeout: 60_000 };
-    execFile('bash', ['-c', command], options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin.end();
-  });
-}
-
 t.test('each console block shows what its commands print', async (t) => {
-  const bin = t.testdir();
-  symlinkSync(join(ROOT, 'bin/sqlx.js'), join(bin, 'sqlx'));
-  // Nothing else is passed on: the test runner's own variables would load it into each command.
-  const env = { PATH: [bin, dirname(process.execPath), process.env.PATH].join(delimiter), LANG: 'C.UTF-8' };
   await allHoldAtOnce(t, 'blocks', PAGES.flatMap(sessionsOf), async ({ page, steps }) => {
     if (steps.length === 0) return `${page}: a console block has no command`;
     for (const { command, want } of steps) {
-      const got = await shell(command, env);
+      const { stdout, stderr } = await shell(t, command, { cwd: ROOT });
+      const got = stdout + stderr;
       if (got !== want) return `${page}: $ ${command}\n${got}--- but the page shows:\n${want}`;
     }
   });
