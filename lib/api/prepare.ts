@@ -60,7 +60,7 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
     functions: new Map(
       Object.entries(options.functions ?? {}).map(([name, given]) => [
         name.toLowerCase(),
-        defineUserFunction(name, given, { settings, bigint }),
+        defineUserFunction(name, given, { settings, bigint, backend: 'closures' }),
       ]),
     ),
     watermark: options.watermark === undefined ? undefined : delayOf(options.watermark),

@@ -86,7 +86,7 @@ class SingleRecords<Row> {
 
   constructor(statement: Statement, options: Resolved) {
     const { shape, settings } = statement.programFor();
-    const toObject = rowToHost(shape, { settings, bigint: options.bigint });
+    const toObject = rowToHost(shape, { settings, bigint: options.bigint, backend: options.engine.backend });
     const write = (values: Values): void => {
       this.rows++;
       if (this.wantsRow) this.row = toObject(values) as Row;

@@ -1,5 +1,6 @@
 import type { Call, Expr } from '../tree/expression.js';
 import type { Value } from '../values/value.js';
+import { compileFunction } from './compile.js';
 import { blame, type Evaluator, type Layout, locate } from './layout.js';
 
 // The generated text holds no word of the query or the data: only this file's own fragments and
@@ -8,7 +9,7 @@ import { blame, type Evaluator, type Layout, locate } from './layout.js';
 /** The generated name of each variable in scope. */
 type Names = ReadonlyMap<string, string>;
 
-export function generateEvaluator(expr: Expr, layout: Layout): Evaluator {
+export function generateEvaluator(expr: Expr, layout: Layout): Evaluator | undefined {
   const source = new Source(layout);
   return source.compile(`return ${source.of(expr, new Map())};`);
 }
@@ -18,7 +19,7 @@ export function generateProjector(
   exprs: readonly Expr[],
   layout: Layout,
   into: Value[],
-): (row: readonly Value[]) => Value[] {
+): ((row: readonly Value[]) => Value[]) | undefined {
   const source = new Source(layout);
   const target = source.constant(into);
   const stores = exprs.map((expr, index) => `${target}[${index}] = ${source.of(expr, new Map())};`);
@@ -36,14 +37,8 @@ class Source {
 
   constructor(private readonly layout: Layout) {}
 
-  compile<Result>(body: string): (row: readonly Value[]) => Result {
-    const text = `'use strict';
-      const ${this.constants.map((_, index) => `c${index} = constants[${index}]`).join(', ')};
-      return (row) => {
-        let ${this.locals.join(', ')};
-        ${this.guarded(body)}
-      };`;
-    return new Function('constants', text)(this.constants);
+  compile<Result>(body: string): ((row: readonly Value[]) => Result) | undefined {
+    return compileFunction(`(row) => { let ${this.locals}; ${this.guarded(body)} }`, this.constants);
   }
 
   constant(value: unknown): string {

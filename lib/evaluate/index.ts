@@ -3,16 +3,17 @@ import { type Expr, isConstant } from '../tree/expression.js';
 import { largerThan } from '../tree/traverse.js';
 import type { Value } from '../values/value.js';
 import { closureFor } from './closures.js';
+import type { Backend } from './compile.js';
 import { generateEvaluator, generateProjector } from './generate.js';
 import type { Evaluator, Layout } from './layout.js';
 
-export type Backend = 'generated' | 'closures';
+export type { Backend };
 
 /** V8 optimises no function past 60 KB of bytecode, and beyond that closures are the faster. */
 const NODE_BUDGET = 1000;
 
 export function evaluatorFor(expr: Expr, layout: Layout, backend: Backend): Evaluator {
-  return generated([expr], backend, () => generateEvaluator(expr, layout)) ?? closureFor(expr, layout);
+  return (isGenerated([expr], backend) && generateEvaluator(expr, layout)) || closureFor(expr, layout);
 }
 
 /** Gives a function from a row to the expressions' values. It returns the same array each time. */
@@ -22,7 +23,7 @@ export function projectorFor(
   backend: Backend,
 ): (row: readonly Value[]) => Value[] {
   const values: Value[] = exprs.map(() => null);
-  const whole = generated(exprs, backend, () => generateProjector(exprs, layout, values));
+  const whole = isGenerated(exprs, backend) && generateProjector(exprs, layout, values);
   if (whole) return whole;
   const evaluators = exprs.map((expr) => evaluatorFor(expr, layout, backend));
   return (row) => {
@@ -31,19 +32,8 @@ export function projectorFor(
   };
 }
 
-function generated<Compiled>(
-  exprs: readonly Expr[],
-  backend: Backend,
-  generate: () => Compiled,
-): Compiled | undefined {
-  if (backend === 'closures' || largerThan(NODE_BUDGET, exprs)) return undefined;
-  try {
-    return generate();
-  } catch (error) {
-    // Node's --disallow-code-generation-from-strings.
-    if (error instanceof EvalError) return undefined;
-    throw error;
-  }
+function isGenerated(exprs: readonly Expr[], backend: Backend): boolean {
+  return backend === 'generated' && !largerThan(NODE_BUDGET, exprs);
 }
 
 /** The value of an expression that reads no row. It may throw a row error. */

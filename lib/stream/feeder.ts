@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { SqlxError } from '../errors/error.js';
+
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import { sizeOf } from '../operators/memory.js';
@@ -68,8 +68,8 @@ class Inbox implements AsyncIterable<Uint8Array> {
   }
 }
 
-/** A source that never waits would starve timers and signals, so the run pauses after this many objects. */
-const RECORDS_PER_PAUSE = 1024;
+/** A source that never waits would starve timers and signals, so the run pauses when its turn is over. */
+const RECORDS_PER_CLOCK_CHECK = 1024;
 
 /** The pass that objects are being written into. */
 interface OpenPass {
@@ -89,7 +89,10 @@ export class ObjectFeeder implements Feeder {
   private readonly kept: unknown[] = [];
   private readonly writesBytes: boolean;
   private pass: OpenPass | undefined;
-  private early: (() => void) | undefined;
+  /** From when a record is taken until all that it led to is settled. */
+  private busy = false;
+  /** What waits for that, or for the pass to open. */
+  private next: (() => void) | undefined;
   private ended = false;
   private flushIsDue = false;
 
@@ -101,12 +104,23 @@ export class ObjectFeeder implements Feeder {
     this.finished = this.run.execute((step, last) => this.read(step, last), []);
   }
 
+  /** Whether `take` may be called. */
+  get isIdle(): boolean {
+    return this.pass !== undefined && !this.busy;
+  }
+
   write(record: unknown, done: () => void): void {
-    const { pass, run } = this;
-    if (!pass) {
-      this.early = () => this.write(record, done);
-      return;
-    }
+    this.whenIdle(() => {
+      this.take(record);
+      if (this.busy) this.next = done;
+      else done();
+    });
+  }
+
+  take(record: unknown): void {
+    const { run } = this;
+    const pass = this.pass as OpenPass;
+    this.busy = true;
     run.tally.records++;
     if (this.writesBytes && !this.flushIsDue) this.flushWhenIdle().catch(pass.fail);
     try {
@@ -114,22 +128,37 @@ export class ObjectFeeder implements Feeder {
       pass.cursor.moveTo(record);
       pass.handle();
     } catch (error) {
-      void this.settle(pass, done, () => located(error, { source: undefined, cursor: pass.cursor }));
+      void this.settle(pass, error);
       return;
     }
-    if (run.sink.full || run.hasStrays || pass.step.demand.met || run.tally.records % RECORDS_PER_PAUSE === 0)
-      void this.settle(pass, done, () => undefined);
-    else done();
+    const hasHadItsTurn = run.tally.records % RECORDS_PER_CLOCK_CHECK === 0 && run.turnIsOver;
+    if (run.sink.full || run.hasStrays || pass.step.demand.met || hasHadItsTurn || this.next)
+      void this.settle(pass);
+    else this.busy = false;
   }
 
   end(): void {
     this.ended = true;
-    this.pass?.close();
+    if (this.busy) this.next = () => this.end();
+    else this.pass?.close();
   }
 
   cancel(): void {
     this.run.interrupted = true;
-    this.end();
+    this.ended = true;
+    this.pass?.close();
+  }
+
+  private whenIdle(action: () => void): void {
+    if (this.isIdle) action();
+    else this.next = () => this.whenIdle(action);
+  }
+
+  private goOn(): void {
+    const { next } = this;
+    this.busy = false;
+    this.next = undefined;
+    next?.();
   }
 
   private keep(record: unknown): void {
@@ -146,20 +175,20 @@ export class ObjectFeeder implements Feeder {
     this.flushIsDue = false;
   }
 
-  private async settle(pass: OpenPass, done: () => void, fault: () => SqlxError | undefined): Promise<void> {
+  private async settle(pass: OpenPass, ...thrown: unknown[]): Promise<void> {
     try {
-      await this.run.settle(fault());
+      await this.run.settle(...thrown.map((error) => located(error, { source: undefined, cursor: pass.cursor })));
     } catch (error) {
       return pass.fail(error);
     }
     if (pass.step.demand.met) pass.close();
-    done();
+    this.goOn();
   }
 
   private async read(step: ReadStep, last: boolean): Promise<void> {
     const { run } = this;
     const fields = run.observer.fieldsFor(step.scan);
-    const cursor = new ObjectCursor(fields, run.program.settings);
+    const cursor = new ObjectCursor(fields, run.program.settings, run.options.engine.backend);
     const handle = run.attach(step, cursor, 'objects');
     if (this.kept.length > 0) await run.consume(objectRecords(this.kept, cursor, undefined), handle, step);
     const written = (): Promise<void> =>
@@ -176,9 +205,7 @@ export class ObjectFeeder implements Feeder {
           close: leaving(() => resolve()),
           fail: leaving(reject),
         };
-        const { early } = this;
-        this.early = undefined;
-        early?.();
+        this.goOn();
       });
     if (!this.ended && !step.demand.met) await run.watching(() => sightingsOf(cursor, fields), written);
     if (cursor.line > 0) run.observer.note(undefined, sightingsOf(cursor, fields));

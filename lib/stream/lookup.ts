@@ -20,7 +20,7 @@ export interface LookupTable extends Table {
 }
 
 export function tableOfObjects(name: string, rows: readonly unknown[], settings: Settings): LookupTable {
-  return openTable((fields) => objectRecords(rows, new ObjectCursor(fields, settings), name));
+  return openTable((fields) => objectRecords(rows, new ObjectCursor(fields, settings, 'closures'), name));
 }
 
 export function objectRecords(

@@ -101,8 +101,12 @@ export class Run {
     await this.shareTime();
   }
 
+  get turnIsOver(): boolean {
+    return Date.now() >= this.turnEnds;
+  }
+
   async shareTime(): Promise<void> {
-    if (Date.now() < this.turnEnds) return;
+    if (!this.turnIsOver) return;
     await nextTurn();
     this.turnEnds = Date.now() + TURN_MS;
   }

@@ -55,6 +55,7 @@ export function createTransform(
   const feeder: Feeder = takesObjects
     ? new ObjectFeeder(statement, options, outlet)
     : byteFeeder(statement, options, outlet);
+  if (feeder instanceof ObjectFeeder) skipEmptyQueue(stream, feeder);
   if (signal) addAbortSignal(signal, stream);
 
   feeder.finished.then(
@@ -71,6 +72,21 @@ export function createTransform(
     },
   );
   return stream;
+}
+
+/**
+ * A Writable's queue costs more for each object than a simple query does. While nothing waits in it,
+ * a plain `write(object)`, as `pipe` makes, goes straight to the run.
+ */
+function skipEmptyQueue(stream: Transform, feeder: ObjectFeeder): void {
+  const enqueue = stream.write.bind(stream) as (...args: unknown[]) => boolean;
+  stream.write = (record: unknown, encoding?: unknown, callback?: unknown): boolean => {
+    const isPlain = record !== null && encoding === undefined && callback === undefined;
+    const isEmpty = stream.writable && stream.writableLength === 0 && stream.writableCorked === 0;
+    if (!isPlain || !isEmpty || !feeder.isIdle) return enqueue(record, encoding, callback);
+    feeder.take(record);
+    return true;
+  };
 }
 
 /** A LIMIT is met: the output ends, and the source is let go. */

@@ -1,12 +1,13 @@
 import { rowError, withDetails } from '../../errors/error.js';
-import { foldName, isUntyped } from '../../types/traits.js';
+import type { Backend } from '../../evaluate/index.js';
+import { isUntyped } from '../../types/traits.js';
 import { type SqlType, VOID } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';
 import type { Settings, Value, Variant } from '../../values/value.js';
-import { variantAt } from '../../values/variant.js';
 import type { RecordCursor, WantedField } from '../reader.js';
 import { fieldNames } from './fields.js';
 import { fromHost } from './from-host.js';
+import { Converted, type Lookup, lookupOf } from './lookup.js';
 
 /** How many records show which fields there are, for suggestions. */
 const SAMPLED_RECORDS = 100;
@@ -18,14 +19,15 @@ export class ObjectCursor implements RecordCursor {
   line = 0;
   private record: unknown;
   private unseen: number[];
-  private readonly lookups: ((record: unknown) => unknown)[];
+  private readonly lookups: Lookup[];
   private readonly sample = new Map<string, string[]>();
 
   constructor(
     private readonly fields: readonly WantedField[],
     private readonly settings: Settings,
+    backend: Backend,
   ) {
-    this.lookups = fields.map(({ path }) => lookupOf(path));
+    this.lookups = fields.map(({ path }) => lookupOf(path, backend));
     this.unseen = fields.map((_, index) => index);
   }
 
@@ -44,7 +46,10 @@ export class ObjectCursor implements RecordCursor {
   field(index: number): () => Value {
     const { path, type } = this.fields[index];
     const lookup = this.lookups[index];
-    const read = (): Variant | null => asVariant(lookup(this.record));
+    const read = (): Variant | null => {
+      const found = lookup(this.record as object);
+      return typeof found === 'string' || typeof found === 'number' ? found : asVariant(found);
+    };
     return isUntyped(type) ? read : checked(read, type, path, this.settings);
   }
 
@@ -53,7 +58,8 @@ export class ObjectCursor implements RecordCursor {
     const lookup = this.lookups[index];
     const box = { type: VOID, value: null, host: undefined as unknown };
     return () => {
-      const found = lookup(this.record);
+      const found = lookup(this.record as object);
+      if (typeof found === 'string' || typeof found === 'number') return found;
       if (found instanceof Converted) return found.variant;
       box.host = found;
       return found === undefined || found === null ? null : box;
@@ -92,52 +98,8 @@ export class ObjectCursor implements RecordCursor {
   }
 }
 
-/** What a path gave when it had to go on through an array, a Map or the like. */
-class Converted {
-  constructor(readonly variant: Variant | null) {}
-}
-
 function asVariant(found: unknown): Variant | null {
-  return typeof found === 'object' && found instanceof Converted ? found.variant : fromHost(found);
-}
-
-/** Gives what follows a path from a record: undefined where the path is absent. */
-function lookupOf(path: readonly string[]): (record: unknown) => unknown {
-  const getters = path.map(propertyGetter);
-  if (path.length === 1)
-    return (record) => (record instanceof Map ? viaVariant(record, path) : getters[0](record as object));
-  return (record) => {
-    let current = record;
-    for (let depth = 0; depth < getters.length; depth++) {
-      if (typeof current !== 'object' || current === null) return undefined;
-      if (Symbol.iterator in current || current instanceof Date)
-        return viaVariant(current, path.slice(depth));
-      current = getters[depth](current);
-    }
-    return current;
-  };
-}
-
-function viaVariant(host: object, path: readonly string[]): Converted | undefined {
-  const variant = variantAt(fromHost(host), path);
-  return variant === null ? undefined : new Converted(variant);
-}
-
-/** Own properties and a class's getters are fields. Methods, and what every object inherits, are not. */
-function propertyGetter(name: string): (object: object) => unknown {
-  const folded = foldName(name);
-  const isInAnotherCase = (key: string): boolean =>
-    key.length === name.length && key !== name && foldName(key) === folded;
-  const inherited = name in Object.prototype;
-  return (object) => {
-    const properties = object as Record<string, unknown>;
-    let value = inherited && !Object.hasOwn(object, name) ? undefined : properties[name];
-    if (value === undefined) {
-      const key = fieldNames(object).findLast(isInAnotherCase);
-      if (key !== undefined) value = properties[key];
-    }
-    return typeof value === 'function' ? undefined : value;
-  };
+  return found instanceof Converted ? found.variant : fromHost(found);
 }
 
 function checked(

@@ -1,4 +1,6 @@
-import { BIGINT, type SqlType, structType, VARIANT } from '../../types/types.js';
+import type { Backend } from '../../evaluate/index.js';
+import { objectMakerFor } from '../../evaluate/objects.js';
+import { BIGINT, type Field, type SqlType, VARIANT } from '../../types/types.js';
 import { shortestFloat } from '../../values/floating.js';
 import { plainTextFor } from '../../values/json/write.js';
 import { printsAsDouble, variantAsDouble } from '../../values/order.js';
@@ -12,13 +14,14 @@ export type BigintForm = 'auto' | 'bigint' | 'string';
 export interface HostOptions {
   readonly settings: Settings;
   readonly bigint: BigintForm;
+  readonly backend: Backend;
 }
 
 type ToHost = (value: Value) => unknown;
 
 /** Gives what makes the object for each row of a result. */
 export function rowToHost(shape: ResultShape, options: HostOptions): (row: readonly Value[]) => unknown {
-  if (shape.kind === 'columns') return toHostFor(structType(shape.columns), options);
+  if (shape.kind === 'columns') return structToHost(shape.columns, options);
   const convert = toHostFor(VARIANT, options);
   return (row) => convert(row[0]);
 }
@@ -62,30 +65,24 @@ function presentToHost(type: SqlType, options: HostOptions): (value: Present) =>
         Object.fromEntries(Array.from(map as SqlMap, ([key, value]) => [keyText(key), convert(value)]));
     }
     case 'struct':
-      return structToHost(
-        type.fields.map(({ name }) => name),
-        type.fields.map((field) => toHostFor(field.type, options)),
-      );
+      return structToHost(type.fields, options) as (value: Present) => unknown;
     default:
       return (value) => value;
   }
 }
 
-function structToHost(names: readonly string[], converters: readonly ToHost[]): (struct: Present) => unknown {
-  // A copy of this has each name as its own property, so that assigning to `__proto__` is safe.
-  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
-  return (struct) => {
-    const object = { ...blank };
-    for (let index = 0; index < names.length; index++)
-      object[names[index]] = converters[index]((struct as List)[index]);
-    return object;
-  };
+function structToHost(fields: readonly Field[], options: HostOptions): (struct: List) => object {
+  const converters = fields.map(({ type }) => toHostFor(type, options));
+  return objectMakerFor(fields.map(({ name }) => name), converters, options.backend);
 }
 
 function variantToHost(options: HostOptions): (value: Present) => unknown {
-  const convert = (present: Value): unknown => {
-    const variant = present as Variant | null;
-    if (variant === null || typeof variant === 'string' || typeof variant === 'boolean') return variant;
+  const numbersStay = options.bigint === 'auto';
+  const convert = (value: Value): unknown => {
+    const stays = typeof value === 'number' ? numbersStay : typeof value === 'string' || typeof value === 'boolean';
+    return stays || value === null ? value : convertOther(value as Variant);
+  };
+  const convertOther = (variant: Variant): unknown => {
     if (isBoxed(variant) && variant.host !== undefined) return passedOn(variant.host);
     const [type, value] = [ownType(variant), ownValue(variant)];
     if (Array.isArray(value)) return value.map(convert);
