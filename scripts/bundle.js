@@ -1,31 +1,34 @@
 // Node takes longer to load some hundreds of modules than a small job takes to run, so what users
 // load is bundled: the library, and the command, which bin/sqlx.js starts with V8's compiled code.
+// Rollup keeps each `const` a `const`, which V8 folds into the hot loops. An import or a `var` it must load.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { isAbsolute } from 'node:path';
+import { rollup } from 'rollup';
 
 const CACHE = 'dist/command.js.cache';
 
-const common = { bundle: true, platform: 'node', packages: 'external' };
+async function bundle(input, output) {
+  const external = (name) => !name.startsWith('.') && !isAbsolute(name);
+  // A recursive grammar makes the parser's and the analyzer's modules import each other.
+  const onwarn = (warning, warn) => warning.code === 'CIRCULAR_DEPENDENCY' || warn(warning);
+  const build = await rollup({ input, external, onwarn, treeshake: false });
+  await build.write({ generatedCode: 'es2015', ...output });
+}
 
-await build({
-  ...common,
-  entryPoints: { index: 'lib/index.ts', kafka: 'lib/kafka/index.ts' },
-  outdir: 'dist/library',
-  chunkNames: 'shared',
-  splitting: true,
-  format: 'esm',
-});
+await bundle(
+  { index: './dist/lib/index.js', kafka: './dist/lib/kafka/index.js' },
+  { dir: 'dist/library', chunkFileNames: 'shared.js' },
+);
 
-await build({
-  ...common,
-  entryPoints: ['lib/cli/main.ts'],
-  outfile: 'dist/command.js',
+await bundle('./dist/lib/cli/main.js', {
+  file: 'dist/command.js',
   format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': 'scriptUrl' },
-  banner: { js: "(function (require, scriptUrl) { 'use strict';" },
-  footer: { js: '})' },
+  interop: 'auto',
+  dynamicImportInCjs: false,
+  plugins: [{ name: 'script-url', resolveImportMeta: () => 'scriptUrl' }],
+  banner: '(function (require, scriptUrl) {',
+  footer: '})',
 });
 
 // V8 compiles a function at its first call, so the code is saved after a real run.

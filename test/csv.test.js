@@ -356,8 +356,13 @@ t.test('what is written reads back the same', async (t) => {
     // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
     const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
     assert.deepEqual(layoutOf(text).names.map(restored), names);
-    const found = rowsOf(text).map((row) => row.map(restored));
-    assert.deepEqual(found, expected);
+    const readAs = (type) => {
+      const fields = layoutOf(text).names.map((name) => ({ path: [name], type }));
+      return rowsOf(text, { fields }).map((row) => row.map(restored));
+    };
+    assert.deepEqual(readAs(STRING), expected);
+    const withEmptyAsNull = rows.map((row) => row.map((cell) => cell || null));
+    assert.deepEqual(readAs(CELL), withEmptyAsNull);
   });
 });
 

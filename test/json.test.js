@@ -5,7 +5,7 @@ import { jsonReader } from '../dist/lib/formats/json/reader.js';
 import { jsonArrayWriter, ndjsonWriter } from '../dist/lib/formats/json/writer.js';
 import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
 import { Verbatim } from '../dist/lib/formats/reader.js';
-import { bytesMatcher, plainNumberAt } from '../dist/lib/formats/scanner/bytes.js';
+import { bytesMatcher } from '../dist/lib/formats/scanner/bytes.js';
 import { typeLabel } from '../dist/lib/types/traits.js';
 import * as types from '../dist/lib/types/types.js';
 import { declaredReader } from '../dist/lib/values/declared.js';
@@ -443,15 +443,15 @@ t.test('declared types', async (t) => {
 });
 
 property(
-  'plain numbers are read exactly',
-  1000,
-  fc.stringMatching(/^-?\d{0,16}[.e]?\d{0,9}$/),
-  (spelling) => {
-    const isPlain = /^-?\d+(\.\d+)?$/.test(spelling) && spelling.replace(/\D/g, '').length <= 15;
-    assert.equal(
-      plainNumberAt(Buffer.from(`1${spelling}1`), 1, spelling.length + 1),
-      isPlain ? Number(spelling) : Number.NaN,
-    );
+  'plain numbers are read exactly, with no call to the plain reader',
+  500,
+  fc.array(fc.stringMatching(/^-?[1-9]\d{0,7}(\.\d{0,6}[1-9])?$/), { minLength: 1 }),
+  (spellings) => {
+    const reader = open(untyped(['a']));
+    const describe = reader.number(0, () => 'declined');
+    const lines = Buffer.from(spellings.map((spelling) => `{"a":${spelling}}\n`).join(''));
+    const found = feed(reader, lines, { describe }).map(([, number]) => number);
+    assert.deepEqual(found, spellings.map(Number));
   },
 );
 

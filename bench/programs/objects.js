@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { compile } from '../../dist/lib/index.js';
+import { compile } from 'sqlx-stream';
 import { recordMakers } from '../records.js';
 import { WORKLOADS } from '../workloads.js';
 import { stageOf } from './streams.js';

@@ -1,42 +1,41 @@
 import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
+import { work } from '../api/worker.js';
 import { SqlxError } from '../errors/error.js';
+import { toSparkScript } from '../spark/index.js';
 import { parseArguments } from './arguments.js';
+import { describe } from './describe.js';
+import { functionIndex, functionsMatching } from './functions.js';
+import { completionScript, completions, help, SHORT_HELP, version } from './help.js';
 import { messagesWritten, reportError } from './messages.js';
 import { isClosedPipe, print } from './output.js';
 import { explainQuery, runQuery } from './query.js';
 import { requestOf } from './request.js';
 import { STATUS, STDIN } from './usage.js';
 
-/** Does what the arguments ask, and gives the exit status. All but a plain run is loaded on demand. */
+/** Does what the arguments ask, and gives the exit status. */
 async function main(args: readonly string[]): Promise<number> {
-  if (args[0] === '--get-yargs-completions') return shown((await help()).completions(args.slice(2)));
-  if (args.length === 0 && isatty(STDIN)) return shown((await help()).SHORT_HELP);
+  if (args[0] === '--get-yargs-completions') return shown(completions(args.slice(2)));
+  if (args.length === 0 && isatty(STDIN)) return shown(SHORT_HELP);
   const parsed = await parseArguments(args);
   const { flags, operands } = parsed;
-  if (flags.help) return shown((await help()).help());
-  if (flags.version) return shown((await help()).version());
-  if (flags.completion) return shown((await help()).completionScript());
+  if (flags.help) return shown(help());
+  if (flags.version) return shown(version());
+  if (flags.completion) return shown(completionScript());
   if (flags.functions) {
-    const { functionIndex, functionsMatching } = await import('./functions.js');
     return shown(operands.length > 0 ? functionsMatching(operands.join(' ')) : functionIndex());
   }
   if (flags.describe) {
-    await (await import('./describe.js')).describe(parsed);
+    await describe(parsed);
     return STATUS.success;
   }
 
   const request = requestOf(parsed);
   if (flags['to-spark']) {
-    const { toSparkScript } = await import('../spark/index.js');
     const { sql, options, files } = request;
     return shown(toSparkScript({ sql, options, cellParams: flags.param ?? {}, files }));
   }
   return flags.explain ? shown(explainQuery(request)) : runQuery(request);
-}
-
-function help(): Promise<typeof import('./help.js')> {
-  return import('./help.js');
 }
 
 async function shown(text: string | Promise<string>): Promise<number> {
@@ -57,4 +56,4 @@ async function exit(status: number): Promise<void> {
 }
 
 if (isMainThread) void main(process.argv.slice(2)).catch(failed).then(exit);
-else void import('../api/worker.js');
+else work();

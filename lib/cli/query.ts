@@ -11,7 +11,7 @@ import { escapeLines, tell, warn } from './messages.js';
 import { isClosedPipe, standardOutput, tableStyle } from './output.js';
 import { refuseOverwrites } from './overwrite.js';
 import { progressOf } from './progress.js';
-import type { Rejects } from './rejects.js';
+import { Rejects } from './rejects.js';
 import type { Request } from './request.js';
 import { statsOf } from './stats.js';
 import { STATUS } from './usage.js';
@@ -59,7 +59,7 @@ export async function runQuery(request: Request): Promise<number> {
   const { statement, options, recipe } = prepareRequest(request);
   const alone = request.files.length === 0 && nothingIsPiped() && standsAlone(statement);
   const sources = alone ? [textSource('{}')] : openSources(request.files, options.encoding);
-  const rejects = await openRejects(flags.rejects);
+  const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects);
   const job: ByteJob = new ByteJob(
     statement,
     sources,
@@ -76,10 +76,6 @@ export async function runQuery(request: Request): Promise<number> {
     await rejects?.close();
     if (flags.stats && job.run) tell(statsOf(job, performance.now() - started));
   }
-}
-
-async function openRejects(path: string | undefined): Promise<Rejects | undefined> {
-  return path === undefined ? undefined : new (await import('./rejects.js')).Rejects(path);
 }
 
 async function execute(job: ByteJob, sources: readonly ByteSource[]): Promise<number> {

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import ndjson from 'ndjson';
 import type { SqlxError } from '../errors/error.js';
+import { lazyPackage } from '../errors/lazy.js';
 import { csvHeaderOf } from '../formats/csv/writer.js';
 import type { Dialect } from '../stream/dialect.js';
 import { ioError } from '../stream/io-error.js';
+
+const ndjson = lazyPackage<typeof import('ndjson')>('ndjson');
 
 /** One line of a rejects file. People keep these files, so a field never changes its meaning. */
 interface Reject {
@@ -26,7 +28,7 @@ interface Reject {
 
 /** Keeps bad records as NDJSON. */
 export class Rejects {
-  private readonly lines = ndjson.stringify();
+  private readonly lines = ndjson().stringify();
   private readonly written: Promise<void>;
 
   constructor(private readonly path: string) {

@@ -10,9 +10,11 @@ const USUAL_SIZE = 1024 * 1024;
  */
 export class InputWindow {
   readonly memory: WebAssembly.Memory;
-  /** The whole memory, by byte and by word. `reserve` may replace both, and detach every older view. */
-  bytes: Buffer;
-  view: DataView;
+  /** Views of the whole memory. `reserve` may replace them, and detach every older view. */
+  bytes!: Buffer;
+  view!: DataView;
+  ints!: Int32Array;
+  doubles!: Float64Array;
   start: number;
   end: number;
   /** Whether no more input will come. */
@@ -22,8 +24,7 @@ export class InputWindow {
 
   constructor(private readonly base: number) {
     this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + USUAL_SIZE) / PAGE) });
-    this.bytes = Buffer.from(this.memory.buffer);
-    this.view = new DataView(this.memory.buffer);
+    this.makeViews();
     this.start = base;
     this.end = base;
     this.shift = -base;
@@ -39,8 +40,7 @@ export class InputWindow {
     const missing = this.end + size + PADDING - this.bytes.length;
     if (missing > 0) {
       this.memory.grow(Math.ceil(Math.max(missing, this.end - this.base) / PAGE));
-      this.bytes = Buffer.from(this.memory.buffer);
-      this.view = new DataView(this.memory.buffer);
+      this.makeViews();
     }
     return this.bytes.subarray(this.end, this.end + size);
   }
@@ -55,5 +55,13 @@ export class InputWindow {
     this.end = this.base;
     this.shift = offset - this.base;
     this.ended = false;
+  }
+
+  private makeViews(): void {
+    const { buffer } = this.memory;
+    this.bytes = Buffer.from(buffer);
+    this.view = new DataView(buffer);
+    this.ints = new Int32Array(buffer);
+    this.doubles = new Float64Array(buffer);
   }
 }

@@ -1,5 +1,5 @@
 import { BACKSLASH, MINUS, POINT, QUOTE, SPACE, ZERO } from '../values/json/characters.js';
-import type { Verbatim } from './reader.js';
+import { VERBATIM_PADDING, type Verbatim } from './reader.js';
 
 const INITIAL_SIZE = 16 * 1024;
 const WORD = 4;
@@ -25,22 +25,19 @@ export class OutputBuffer {
     this.bytes[this.length++] = byte;
   }
 
-  copy({ source, start, end }: Verbatim): void {
-    const size = end - start;
-    this.reserve(size);
-    const { words, length } = this;
-    if (size > SHORT_COPY) {
-      this.bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, size), length);
-    } else if (size >= WORD) {
-      // The last word may overlap the one before it, which saves a loop over the odd bytes.
-      const last = size - WORD;
-      for (let at = 0; at < last; at += WORD)
-        words.setInt32(length + at, source.getInt32(start + at, true), true);
-      words.setInt32(length + last, source.getInt32(start + last, true), true);
-    } else {
-      for (let at = 0; at < size; at++) words.setUint8(length + at, source.getUint8(start + at));
+  copy(verbatim: Verbatim): void {
+    const { source, start, end } = verbatim;
+    if (end - start > VERBATIM_PADDING) {
+      this.copyLong(verbatim);
+      return;
     }
-    this.length = length + size;
+    this.reserve(VERBATIM_PADDING);
+    const { words, length } = this;
+    words.setInt32(length, source.getInt32(start, true), true);
+    words.setInt32(length + 4, source.getInt32(start + 4, true), true);
+    words.setInt32(length + 8, source.getInt32(start + 8, true), true);
+    words.setInt32(length + 12, source.getInt32(start + 12, true), true);
+    this.length = length + end - start;
   }
 
   text(text: string): void {
@@ -104,6 +101,22 @@ export class OutputBuffer {
     const taken = Buffer.from(this.bytes.subarray(0, this.length));
     this.length = 0;
     return taken;
+  }
+
+  private copyLong({ source, start, end }: Verbatim): void {
+    const size = end - start;
+    this.reserve(size);
+    const { words, length } = this;
+    if (size > SHORT_COPY) {
+      this.bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, size), length);
+    } else {
+      // The last word may overlap the one before it, which saves a loop over the odd bytes.
+      const last = size - WORD;
+      for (let at = 0; at < last; at += WORD)
+        words.setInt32(length + at, source.getInt32(start + at, true), true);
+      words.setInt32(length + last, source.getInt32(start + last, true), true);
+    }
+    this.length = length + size;
   }
 
   private reserve(size: number): void {

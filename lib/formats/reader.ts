@@ -17,6 +17,9 @@ export interface TextTest {
   readonly texts: readonly string[];
 }
 
+/** A `Verbatim`'s source has this many bytes after its start, so that a short one is copied with no loop. */
+export const VERBATIM_PADDING = 16;
+
 /** A stretch of input that is already spelt as the output wants it. It is valid until the next record. */
 export class Verbatim {
   source: DataView;
@@ -24,8 +27,8 @@ export class Verbatim {
   end: number;
 
   constructor(text = '') {
-    this.source = new DataView(new TextEncoder().encode(text).buffer);
-    this.end = this.source.byteLength;
+    this.source = new DataView(new TextEncoder().encode(text + ' '.repeat(VERBATIM_PADDING)).buffer);
+    this.end = this.source.byteLength - VERBATIM_PADDING;
   }
 
   pointAt(source: DataView, start: number, end: number): this {

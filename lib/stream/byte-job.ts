@@ -21,7 +21,12 @@ export function sinkFor(
   options: RunOptions,
   outlet: Outlet,
 ): Sink {
-  if (format === 'objects') return new ObjectSink(shape, { settings, bigint: options.bigint, backend: options.engine.backend }, outlet);
+  if (format === 'objects')
+    return new ObjectSink(
+      shape,
+      { settings, bigint: options.bigint, backend: options.engine.backend },
+      outlet,
+    );
   return new ByteSink(format, { shape, settings, width: options.width, color: options.color }, outlet);
 }
 

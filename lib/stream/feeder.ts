@@ -177,7 +177,9 @@ export class ObjectFeeder implements Feeder {
 
   private async settle(pass: OpenPass, ...thrown: unknown[]): Promise<void> {
     try {
-      await this.run.settle(...thrown.map((error) => located(error, { source: undefined, cursor: pass.cursor })));
+      await this.run.settle(
+        ...thrown.map((error) => located(error, { source: undefined, cursor: pass.cursor })),
+      );
     } catch (error) {
       return pass.fail(error);
     }

@@ -72,7 +72,11 @@ export class RecordRunner {
 
   private pushObject(record: unknown): void {
     if (!this.objects) {
-      const cursor = new ObjectCursor(wantedFields(this.step.scan), this.statement.parts.settings, this.options.engine.backend);
+      const cursor = new ObjectCursor(
+        wantedFields(this.step.scan),
+        this.statement.parts.settings,
+        this.options.engine.backend,
+      );
       this.objects = {
         cursor,
         handle: this.step.attach({ cursor, fact: this.fact, copies: this.output.copiesFrom === 'objects' }),

@@ -6,7 +6,7 @@ import { ByteJob } from '../../dist/lib/stream/byte-job.js';
 import { fileSource, PipeSource } from '../../dist/lib/stream/source.js';
 import { typeName } from '../../dist/lib/types/traits.js';
 
-const WORKER = new URL('../../dist/lib/api/worker.js', import.meta.url);
+const WORKER = new URL('./worker.js', import.meta.url);
 const NOW = Date.UTC(2026, 0, 1);
 
 /** The options for a query of constants, which gives one row for each record. */

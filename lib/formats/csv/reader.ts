@@ -1,18 +1,16 @@
 import { isText, matchName, sameType } from '../../types/traits.js';
 import { type SqlType, VARIANT } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
-import { doubleVariant } from '../../values/variant.js';
 import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
-import { bytesMatcher, plainNumberAt } from '../scanner/bytes.js';
+import { bytesMatcher } from '../scanner/bytes.js';
+import { END, START, WHOLE } from '../scanner/numbers.js';
 import { textAt } from '../scanner/text-cache.js';
 import type { CsvLayout } from './layout.js';
 import type { CsvOptions } from './options.js';
 import { CsvRecords } from './records.js';
-import { BARE, END, KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS, START } from './scanner.js';
-import { COMMA, holdsByte, isBlank, QUOTE, SPACE } from './syntax.js';
+import { BARE, KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS } from './scanner.js';
+import { COMMA, isBlank, QUOTE, SPACE } from './syntax.js';
 import { typedReader, variantReader } from './values.js';
-
-const POINT = 0x2e;
 
 /** A wanted field's column, if it is one. */
 type Source = number | 'wholeRow' | 'absent';
@@ -64,34 +62,29 @@ class CsvReader extends CsvRecords implements ByteReader {
   number(index: number, slow: () => Value): () => Value {
     const cell = this.cellWhere(index, (type) => type.kind === 'cell' || sameType(type, VARIANT));
     if (cell === undefined) return slow;
-    const { scanner, window } = this;
+    const { window } = this;
+    const { numbers } = this.scanner;
     const { decimalComma } = this.options.settings;
     return () => {
-      const { table } = scanner;
       const entry = this.record + cell;
-      const kind = table[entry + KIND];
+      const kind = window.ints[entry + KIND];
       if (kind === NULL_CELL || kind === PARSED) return slow();
-      const start = table[entry + START];
-      const end = table[entry + END];
-      const value = plainNumberAt(window.bytes, start, end);
-      if (Number.isNaN(value)) return slow();
-      if (!Number.isInteger(value)) return decimalComma ? slow() : value;
-      if (!holdsByte(window.bytes, start, end, POINT)) return value + 0; // Adding zero turns -0 into 0.
-      return decimalComma ? slow() : doubleVariant(value);
+      if (decimalComma && numbers.formAt(entry) !== WHOLE) return slow();
+      return numbers.variantAt(entry) ?? slow();
     };
   }
 
   test(index: number, test: TextTest, slow: () => Value): () => Value {
     const cell = this.cellWhere(index, (type) => this.staysText(type));
     if (cell === undefined) return slow;
-    const { scanner, window } = this;
+    const { window } = this;
     const matches = bytesMatcher(test);
     return () => {
-      const { table } = scanner;
+      const { ints } = window;
       const entry = this.record + cell;
-      const kind = table[entry + KIND];
-      const start = table[entry + START];
-      const end = table[entry + END];
+      const kind = ints[entry + KIND];
+      const start = ints[entry + START];
+      const end = ints[entry + END];
       return kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS || start === end
         ? slow()
         : matches(window.bytes, start, end);
@@ -102,17 +95,16 @@ class CsvReader extends CsvRecords implements ByteReader {
     const slow = this.field(index);
     const cell = this.cellWhere(index, (type) => this.staysText(type));
     if (cell === undefined) return slow;
-    const { scanner, window } = this;
+    const { window } = this;
     const commaSeparated = this.layout.delimiter === ',';
     const verbatim = new Verbatim();
     return () => {
-      const { table } = scanner;
-      const { bytes } = window;
+      const { bytes, ints } = window;
       const entry = this.record + cell;
-      const kind = table[entry + KIND];
+      const kind = ints[entry + KIND];
       if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS) return slow();
-      const start = table[entry + START];
-      const end = table[entry + END];
+      const start = ints[entry + START];
+      const end = ints[entry + END];
       const isSafe = (kind === BARE && commaSeparated) || isPlainText(bytes, start, end);
       if (!isSafe || isBlank(bytes[start]) || isBlank(bytes[end - 1])) return slow();
       return verbatim.pointAt(window.view, start, end);
@@ -155,12 +147,12 @@ class CsvReader extends CsvRecords implements ByteReader {
     const { scanner, window } = this;
     const cell = scanner.cellOf(column);
     return () => {
-      const { table } = scanner;
+      const { ints } = window;
       const entry = this.record + cell;
-      const kind = table[entry + KIND];
+      const kind = ints[entry + KIND];
       if (kind === NULL_CELL) return null;
       if (kind === PARSED) return this.parsed[column];
-      const text = textAt(window, table[entry + START], table[entry + END]);
+      const text = textAt(window, ints[entry + START], ints[entry + END]);
       return kind === QUOTED_WITH_PAIRS ? text.replaceAll('""', '"') : text;
     };
   }

@@ -2,12 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { rowError } from '../../errors/error.js';
 import type { InputWindow } from '../input-window.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
+import { END, START } from '../scanner/numbers.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
 import type { CsvOptions } from './options.js';
 import { cellCountProblem, framingProblem, INVALID_ENCODING, type Problem } from './problems.js';
-import { CsvScanner, END, LINE, START } from './scanner.js';
+import { CsvScanner, LINE } from './scanner.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
 
 /** How much of an oversized record is kept for the rejects. */
@@ -55,7 +56,7 @@ export class CsvRecords {
   }
 
   get line(): number {
-    return this.baseLine + this.scanner.table[this.record + LINE];
+    return this.baseLine + this.window.ints[this.record + LINE];
   }
 
   get offset(): number {
@@ -67,12 +68,12 @@ export class CsvRecords {
   }
 
   raw(): string | Buffer {
-    const { table } = this.scanner;
-    return textOrBytes(this.window.bytes.subarray(table[this.record + START], table[this.record + END]));
+    const { bytes, ints } = this.window;
+    return textOrBytes(bytes.subarray(ints[this.record + START], ints[this.record + END]));
   }
 
   reserve(size: number): Uint8Array {
-    return this.scanner.reserve(size);
+    return this.window.reserve(size);
   }
 
   commit(length: number): void {
@@ -144,7 +145,7 @@ export class CsvRecords {
     if (count === 0) return false;
 
     const after = scanner.firstRecord + count * this.recordLength;
-    const end = scanner.table[after + START];
+    const end = window.ints[after + START];
     if (!isUtf8(window.bytes.subarray(window.start, end))) {
       this.suspectUntil = Math.max(this.suspectUntil, end + window.shift);
       return count > 1 && this.scanBatch();
@@ -152,7 +153,7 @@ export class CsvRecords {
     this.record = scanner.firstRecord;
     this.lastRecord = after - this.recordLength;
     this.baseLine = this.nextLine;
-    this.moveTo(end, this.nextLine + scanner.table[after + LINE]);
+    this.moveTo(end, this.nextLine + window.ints[after + LINE]);
     return true;
   }
 
@@ -163,8 +164,8 @@ export class CsvRecords {
     const { start } = window;
     const kept = fault === 'tooLarge' ? Math.min(length, OVERSIZED_EXCERPT) : length;
     this.record = scanner.parsedRecord;
-    scanner.table[this.record + START] = start;
-    scanner.table[this.record + END] = start + kept;
+    window.ints[this.record + START] = start;
+    window.ints[this.record + END] = start + kept;
     this.baseLine = this.nextLine;
     this.nextLine += breaks;
     window.start += length;

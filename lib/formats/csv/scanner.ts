@@ -1,14 +1,13 @@
 import { InputWindow } from '../input-window.js';
 import { loadScanner } from '../scanner/load.js';
+import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
 import type { CsvLayout } from './layout.js';
 
-// The table is 32-bit integers. A record's entry is its START, END and LINE, and then an entry for
-// each wanted cell: the START and END of its text, and its KIND. See scanner/assembly/csv.ts.
-export const START = 0;
-export const END = 1;
+// The table is 32-bit integers. A record's entry is its START, END and LINE, and then an entry for each
+// wanted cell: the START and END of its text, its KIND, and room for its number. See scanner/assembly/csv.ts.
 export const LINE = 2;
 export const KIND = 2;
-const ENTRY_LENGTH = 3;
+const ENTRY_LENGTH = 6;
 
 export const NULL_CELL = 0;
 export const BARE = 1;
@@ -18,12 +17,12 @@ export const PARSED = 5;
 
 const INTEGER_SIZE = Int32Array.BYTES_PER_ELEMENT;
 /** The integers below this index are left for the module's static data. */
-const FIRST_FREE = 256;
+const FIRST_FREE = 512;
 /** A batch's entries and its input both stay in the processor's cache. */
-const BATCH_LENGTH = 4096;
+const BATCH_LENGTH = 6144;
 const MAX_SIZE = 2 ** 31 - 1;
 
-interface Exports {
+interface Exports extends NumberExports {
   setDialect(delimiter: number, padded: boolean, nullText: number, nullTextSize: number): void;
   setLimits(columns: number, maxCells: number, maxRecordSize: number): void;
   setTable(cellOffsets: number, entries: number, entrySize: number): void;
@@ -33,8 +32,7 @@ interface Exports {
 /** The scanner and its memory: its tables first, and the input above them. */
 export class CsvScanner {
   readonly window: InputWindow;
-  /** The whole memory as integers. `reserve` may replace it. */
-  table: Int32Array;
+  readonly numbers: BatchNumbers;
   readonly recordLength: number;
   /** An entry whose cells are all PARSED, so that one test of a cell's kind tells both readers apart. */
   readonly parsedRecord: number;
@@ -51,17 +49,18 @@ export class CsvScanner {
   ) {
     this.recordLength = ENTRY_LENGTH * (1 + wantedColumns.size);
     this.batchSize = Math.ceil(BATCH_LENGTH / this.recordLength);
-    this.parsedRecord = this.cellOffsets + layout.names.length;
+    // Entries hold doubles, so they start at an even index.
+    this.parsedRecord = this.cellOffsets + 2 * Math.ceil(layout.names.length / 2);
     this.firstRecord = this.parsedRecord + this.recordLength;
     this.nullTextAddress = (this.firstRecord + (this.batchSize + 1) * this.recordLength) * INTEGER_SIZE;
     this.window = new InputWindow(this.nullTextAddress + Buffer.byteLength(nullText));
-    this.table = new Int32Array(this.window.memory.buffer);
+    this.numbers = new BatchNumbers(this.window, this.recordLength);
 
     this.window.bytes.write(nullText, this.nullTextAddress);
     for (const [index, column] of [...wantedColumns].entries()) {
       const cell = ENTRY_LENGTH * (1 + index);
-      this.table[this.cellOffsets + column] = cell * INTEGER_SIZE;
-      this.table[this.parsedRecord + cell + KIND] = PARSED;
+      this.window.ints[this.cellOffsets + column] = cell * INTEGER_SIZE;
+      this.window.ints[this.parsedRecord + cell + KIND] = PARSED;
     }
   }
 
@@ -87,18 +86,15 @@ export class CsvScanner {
 
   /** Where a wanted column's entry lies within a record's. */
   cellOf(column: number): number {
-    return this.table[this.cellOffsets + column] / INTEGER_SIZE;
-  }
-
-  reserve(size: number): Uint8Array {
-    const room = this.window.reserve(size);
-    if (this.table.buffer !== room.buffer) this.table = new Int32Array(room.buffer);
-    return room;
+    return this.window.ints[this.cellOffsets + column] / INTEGER_SIZE;
   }
 
   /** Fills the entries of up to `limit` records from the window's start, and gives their count. */
   scan(stop: number, limit: number): number {
     const { start, end } = this.window;
-    return this.exports?.scan(start, end, Math.min(stop, end), limit) ?? 0;
+    if (!this.exports) return 0;
+    const count = this.exports.scan(start, end, Math.min(stop, end), limit);
+    this.numbers.begin(this.exports, this.firstRecord + count * this.recordLength);
+    return count;
   }
 }

@@ -22,8 +22,3 @@ export function findLineEnd(bytes: Buffer, start: number, end: number): number {
   while (at < end && !isLineEnd(bytes[at])) at++;
   return at;
 }
-
-export function holdsByte(bytes: Uint8Array, start: number, end: number, byte: number): boolean {
-  for (let at = start; at < end; at++) if (bytes[at] === byte) return true;
-  return false;
-}

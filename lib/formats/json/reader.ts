@@ -18,10 +18,11 @@ import {
   type WantedField,
 } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
+import { END, START } from '../scanner/numbers.js';
 import { Framer } from './framer.js';
 import { hasPath, PathSample } from './paths.js';
-import { ESCAPED, Scanner, SLOT_END, SLOT_FLAGS, SLOT_LENGTH, SLOT_START, SPACED } from './scanner.js';
-import { NULL_INITIAL, numberIn, variantIn, whitespaceDropper } from './spans.js';
+import { ESCAPED, FLAGS, Scanner, SLOT_LENGTH, SPACED } from './scanner.js';
+import { NULL_INITIAL, variantIn, whitespaceDropper } from './spans.js';
 import { wantedTree } from './wanted.js';
 
 /** Reads NDJSON, an array of objects, or objects that follow each other in any layout. */
@@ -136,14 +137,10 @@ class JsonReader implements ByteReader {
 
   number(index: number, slow: () => Value): () => Value {
     if (!this.isUntyped(index)) return slow;
-    const { scanner, window } = this;
+    const { scanner } = this;
+    const { numbers } = scanner;
     const slot = this.slotOf(index);
-    return () => {
-      if (!this.isScanned) return slow();
-      const { slots } = scanner;
-      const at = scanner.record + slot;
-      return numberIn(window.bytes, slots[at + SLOT_START], slots[at + SLOT_END]) ?? slow();
-    };
+    return () => (this.isScanned ? numbers.variantAt(scanner.record + slot) : undefined) ?? slow();
   }
 
   test(index: number, test: TextTest, slow: () => Value): () => Value {
@@ -153,11 +150,11 @@ class JsonReader implements ByteReader {
     const matches = bytesMatcher(test);
     return () => {
       if (!this.isScanned) return slow();
-      const { slots } = scanner;
+      const { bytes, ints } = window;
       const at = scanner.record + slot;
-      const start = slots[at + SLOT_START];
-      if (window.bytes[start] !== QUOTE || slots[at + SLOT_FLAGS] & ESCAPED) return slow();
-      return matches(window.bytes, start + 1, slots[at + SLOT_END] - 1);
+      const start = ints[at + START];
+      if (bytes[start] !== QUOTE || ints[at + FLAGS] & ESCAPED) return slow();
+      return matches(bytes, start + 1, ints[at + END] - 1);
     };
   }
 
@@ -170,12 +167,12 @@ class JsonReader implements ByteReader {
     const dropWhitespace = whitespaceDropper();
     return () => {
       if (!this.isScanned) return slow();
-      const { slots } = scanner;
+      const { bytes, ints } = window;
       const at = scanner.record + slot;
-      const start = slots[at + SLOT_START];
-      if (start === 0 || window.bytes[start] === NULL_INITIAL) return slow();
-      verbatim.pointAt(window.view, start, slots[at + SLOT_END]);
-      return slots[at + SLOT_FLAGS] & SPACED ? dropWhitespace(verbatim, window.bytes) : verbatim;
+      const start = ints[at + START];
+      if (start === 0 || bytes[start] === NULL_INITIAL) return slow();
+      verbatim.pointAt(window.view, start, ints[at + END]);
+      return ints[at + FLAGS] & SPACED ? dropWhitespace(verbatim, bytes) : verbatim;
     };
   }
 
@@ -239,21 +236,18 @@ class JsonReader implements ByteReader {
 
   /** The address of a scanned value, or 0 if the record lacks it. */
   private startOf(slot: number): number {
-    return this.scanner.slots[this.scanner.record + slot + SLOT_START];
+    return this.window.ints[this.scanner.record + slot + START];
   }
 
   private variantOf(slot: number): Variant | null {
-    const { slots } = this.scanner;
-    const at = this.scanner.record + slot;
-    const hasEscape = (slots[at + SLOT_FLAGS] & ESCAPED) !== 0;
-    return variantIn(this.window, slots[at + SLOT_START], slots[at + SLOT_END], hasEscape);
+    return variantIn(this.scanner, this.scanner.record + slot);
   }
 
   private recordBytes(): Buffer {
-    const { slots, record } = this.scanner;
-    if (this.isScanned)
-      return this.window.bytes.subarray(slots[record + SLOT_START], slots[record + SLOT_END]);
-    return this.window.bytes.subarray(this.framer.record.start, this.framer.record.end);
+    const { record } = this.scanner;
+    const { bytes, ints } = this.window;
+    if (this.isScanned) return bytes.subarray(ints[record + START], ints[record + END]);
+    return bytes.subarray(this.framer.record.start, this.framer.record.end);
   }
 }
 

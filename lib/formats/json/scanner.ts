@@ -1,22 +1,21 @@
 import { isUtf8 } from 'node:buffer';
 import { InputWindow } from '../input-window.js';
 import { loadScanner } from '../scanner/load.js';
+import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
 import type { WantedName } from './wanted.js';
 
 /** The exports of `assembly/json.ts`. */
-interface Exports {
+interface Exports extends NumberExports {
   configure(root: number, recordSize: number, output: number, outputEnd: number, maxRecordSize: number): void;
   scan(start: number, stop: number, inArray: boolean): number;
   scannedEnd(): number;
   scannedLines(): number;
 }
 
-// The layout that `assembly/json-layout.ts` describes. A slot is four integers.
-export const SLOT_START = 0;
-export const SLOT_END = 1;
-export const SLOT_FLAGS = 2;
-const SLOT_LINE = 3;
-export const SLOT_LENGTH = 4;
+// The layout that `assembly/json-layout.ts` describes, in 32-bit integers.
+export const FLAGS = 2;
+const LINE = 6;
+export const SLOT_LENGTH = 8;
 export const ESCAPED = 1;
 export const SPACED = 2;
 const SLOT_SIZE = 4 * SLOT_LENGTH;
@@ -25,7 +24,7 @@ const TABLES = 272 * 1024;
 
 /** A batch and its slots stay in the processor's cache between the scan and the query. */
 const BATCH_INPUT = 32 * 1024;
-const BATCH_OUTPUT = 16 * 1024;
+const BATCH_OUTPUT = 24 * 1024;
 const MAX_INT32 = 2 ** 31 - 1;
 
 /** A letter that has another case outside ASCII, which the scanner cannot fold. */
@@ -34,8 +33,8 @@ const FOREIGN_LETTER = /(?!\p{ASCII})(?:\p{Cased}|\p{Cs}|\u0307)/u;
 /** Runs the WebAssembly scanner on a batch of records at a time, and steps through what it found. */
 export class Scanner {
   readonly window: InputWindow;
-  /** The memory as integers, and the index in it of the current record's first slot. */
-  slots = new Int32Array(0);
+  readonly numbers: BatchNumbers;
+  /** The index in the window's `ints` of the current record's first slot. */
   record = 0;
   /** False if some record in the batch is not UTF-8. */
   isValidText = true;
@@ -56,11 +55,12 @@ export class Scanner {
     this.outputEnd = this.output + Math.max(BATCH_OUTPUT, names.length * SLOT_SIZE);
     const textSize = names.reduce((size, name) => size + Buffer.byteLength(spellingOf(name)), 0);
     this.window = new InputWindow(this.outputEnd + textSize);
+    this.numbers = new BatchNumbers(this.window, this.recordLength);
   }
 
   /** The current record's first line. */
   get line(): number {
-    return this.firstLine + this.slots[this.record + SLOT_LINE];
+    return this.firstLine + this.window.ints[this.record + LINE];
   }
 
   /**
@@ -68,15 +68,15 @@ export class Scanner {
    * how many line ends they hold, or undefined if it declines the first.
    */
   scan(line: number, stopAt: number, inArray: boolean): { end: number; lines: number } | undefined {
-    const { bytes, start, end, shift, memory } = this.window;
+    const { bytes, start, end, shift } = this.window;
     this.exports ??= this.load();
     bytes[end] = 0; // No token holds this byte, so the scanner needs no other test for the end.
     const count = this.exports.scan(start, Math.min(start + BATCH_INPUT, stopAt - shift), inArray);
     if (count === 0) return undefined;
 
-    if (this.slots.length === 0) this.slots = new Int32Array(memory.buffer, 0, this.outputEnd / 4);
     this.record = this.output / 4;
     this.lastRecord = this.record + (count - 1) * this.recordLength;
+    this.numbers.begin(this.exports, this.lastRecord + this.recordLength);
     this.firstLine = line;
     const scannedEnd = this.exports.scannedEnd();
     this.isValidText = isUtf8(bytes.subarray(start, scannedEnd));
@@ -95,14 +95,14 @@ export class Scanner {
   }
 
   private load(): Exports {
-    const { bytes, memory } = this.window;
+    const { bytes, ints, memory } = this.window;
     let text = this.outputEnd;
     for (const name of this.names) {
       const length = bytes.write(spellingOf(name), text);
       const slots = [name.index * SLOT_SIZE, name.end * SLOT_SIZE];
       const flags = [name.spellings.size > 1, FOREIGN_LETTER.test([...name.spellings].join())].map(Number);
       const fields = [text, length, ...slots, TABLES + name.end * NAME_SIZE, ...flags];
-      new Int32Array(memory.buffer, TABLES + name.index * NAME_SIZE).set(fields);
+      ints.set(fields, (TABLES + name.index * NAME_SIZE) / 4);
       text += length;
     }
     const exports = loadScanner<Exports>('json', memory);

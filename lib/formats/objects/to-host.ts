@@ -73,13 +73,18 @@ function presentToHost(type: SqlType, options: HostOptions): (value: Present) =>
 
 function structToHost(fields: readonly Field[], options: HostOptions): (struct: List) => object {
   const converters = fields.map(({ type }) => toHostFor(type, options));
-  return objectMakerFor(fields.map(({ name }) => name), converters, options.backend);
+  return objectMakerFor(
+    fields.map(({ name }) => name),
+    converters,
+    options.backend,
+  );
 }
 
 function variantToHost(options: HostOptions): (value: Present) => unknown {
   const numbersStay = options.bigint === 'auto';
   const convert = (value: Value): unknown => {
-    const stays = typeof value === 'number' ? numbersStay : typeof value === 'string' || typeof value === 'boolean';
+    const stays =
+      typeof value === 'number' ? numbersStay : typeof value === 'string' || typeof value === 'boolean';
     return stays || value === null ? value : convertOther(value as Variant);
   };
   const convertOther = (variant: Variant): unknown => {

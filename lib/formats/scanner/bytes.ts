@@ -3,35 +3,10 @@ import type { TextTest } from '../reader.js';
 /** A test of the UTF-8 text from `start` to `end`. */
 export type BytesTest = (bytes: Uint8Array, start: number, end: number) => boolean;
 
-const MINUS = 0x2d;
-const POINT = 0x2e;
-const ZERO = 0x30;
-
-/** Up to this many digits, they and their power of ten are exact doubles, so one division rounds rightly. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-
 /** Past this length, Node's own search repays the cost of calling it. */
 const LONGEST_SEARCHED_HERE = 512;
 /** Up to this many texts are tried one by one. */
 const FEW = 4;
-
-/** The double that `-?digits[.digits]` spells, if it has at most 15 digits. Anything else is NaN. */
-export function plainNumberAt(bytes: Uint8Array, start: number, end: number): number {
-  const first = bytes[start] === MINUS ? start + 1 : start;
-  if (first >= end || end - first > EXACT_DIGITS + 1) return Number.NaN;
-  let digits = 0;
-  let scale = 0;
-  for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
-    else if (digit === POINT - ZERO && scale === 0 && at > first && at < end - 1) scale = end - 1 - at;
-    else return Number.NaN;
-  }
-  if (scale === 0 && end - first > EXACT_DIGITS) return Number.NaN;
-  const magnitude = scale === 0 ? digits : digits / POWERS_OF_TEN[scale];
-  return first === start ? magnitude : -magnitude;
-}
 
 function hashOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0;

@@ -2,6 +2,8 @@
 // that is unfinished, blank or odd, and leaves that one to the plain reader.
 // The table that it fills is described, and read, in lib/formats/csv/scanner.ts.
 
+export { readNumbers } from './numbers';
+
 const TAB: u32 = 0x09;
 const LINE_FEED: u32 = 0x0a;
 const CARRIAGE_RETURN: u32 = 0x0d;
@@ -16,6 +18,7 @@ const START: usize = 0;
 const END: usize = 4;
 const LINE: usize = 8;
 const KIND: usize = 8;
+const FORM: usize = 12;
 
 const NULL_CELL: u32 = 0;
 const BARE: u32 = 1;
@@ -148,6 +151,7 @@ function noteCell(entry: usize, start: usize, end: usize, kind: u32): void {
   store<u32>(entry, start, START);
   store<u32>(entry, end, END);
   store<u32>(entry, kind, KIND);
+  store<u32>(entry, 0, FORM);
 }
 
 function isEmpty(start: usize, end: usize, kind: u32): bool {

@@ -1,5 +1,7 @@
 // The JSON scanner's tables. `formats/json/scanner.ts` writes the names and reads the slots.
-// The memory holds, in order: zeros, the key cache, the names, a batch's slots, the names' text, the input.
+// The memory holds, in order: zeros, constants, the key cache, the names, a batch's slots, the names' text, the input.
+
+import { Span } from './numbers';
 
 /** What a step gives in place of an address when it refuses the input. The byte there is 0, so later steps do too. */
 export const DECLINED: usize = 0;
@@ -9,7 +11,7 @@ export const KEY_CACHE_BITS = 12;
 export const KEY_SIZE: usize = 64;
 export const LONGEST_CACHED_KEY: usize = 32;
 export const NAME_SIZE: usize = 32;
-export const SLOT_SIZE: usize = 16;
+export const SLOT_SIZE: usize = 32;
 
 /** Stands for a name that is not wanted. Being zeros, it has no slot and no children. */
 export const UNWANTED: usize = 4 * 1024;
@@ -29,13 +31,9 @@ export const ESCAPED: u32 = 1;
 export const SPACED: u32 = 2;
 export const LOOSE: u32 = 4;
 
-/** Where a wanted value lies. Each record has one slot for each name; the first is the record's own. */
+/** Where a wanted value lies; `start` is 0 if the record lacks it. Each record has one for each name, its own first. */
 @unmanaged
-export class Slot {
-  /** 0 if the record lacks it. */
-  start: usize;
-  end: usize;
-  flags: u32;
+export class Slot extends Span {
   /** In the record's own slot: how many line ends lie before it in the batch. */
   line: u32;
 

@@ -37,6 +37,8 @@ import {
   skipWhitespace,
 } from './json-tokens';
 
+export { readNumbers } from './numbers';
+
 /** Deeper records are declined, so the plain reader alone applies the limit on nesting. */
 const MAX_DEPTH: u32 = 200;
 

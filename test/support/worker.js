@@ -1,0 +1,3 @@
+import { work } from '../../dist/lib/api/worker.js';
+
+work();
