@@ -59,3 +59,33 @@ for (const [name, { options, texts }] of Object.entries(INPUTS)) {
     );
   });
 }
+
+t.test('plain numbers', async (t) => {
+  const whole = fc.oneof(fc.integer({ min: -9, max: 9 }), fc.maxSafeInteger());
+  const number = fc.oneof(
+    whole.map((value) => ({ type: 'BIGINT', text: `${value}` })),
+    fc
+      .tuple(whole, fc.constantFrom(0, 5, 25, 50))
+      .map(([value, cents]) => ({ type: 'DOUBLE', text: `${value}.${cents}` })),
+  );
+  const calls = [
+    'a + b',
+    'a - b',
+    'a * b',
+    'a / b',
+    'a % b',
+    'pmod(a, b)',
+    'round(a, 1)',
+    'a * 1.5',
+    '2 - b',
+  ];
+  const cases = fc.record({ call: fc.constantFrom(...calls), a: number, b: number });
+  await propertyHolds(t, 'untyped = declared with their own types', 300, cases, async ({ call, a, b }) => {
+    const answer = async (schema) => {
+      const chunks = [`{"a":${a.text},"b":${b.text}}\n`];
+      const { outcome } = await execute(`SELECT ${call} AS x`, { chunks, schema });
+      return outcome.rejects[0]?.code ?? outcome.output;
+    };
+    assert.equal(await answer(undefined), await answer(`a ${a.type}, b ${b.type}`));
+  });
+});

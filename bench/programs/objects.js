@@ -4,9 +4,12 @@ import { writeFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { compile } from 'sqlx-stream';
+import { median } from '../measure.js';
 import { recordMakers } from '../records.js';
 import { WORKLOADS } from '../workloads.js';
 import { stageOf } from './streams.js';
+
+const PASSES = 5;
 
 const [contender, name, count] = process.argv.slice(2);
 const { sql, file, byHand } = WORKLOADS[name];
@@ -14,25 +17,36 @@ const query = compile(sql);
 const make = recordMakers()[file.startsWith('fruit') ? 'fruit' : 'event'];
 const records = Array.from({ length: Number(count) }, (_, index) => make(index));
 
-async function through(stage) {
-  const rows = [];
+async function through(stage, take) {
   const write = (row, _encoding, done) => {
-    rows.push(row);
+    take(row);
     done();
   };
   await pipeline(Readable.from(records), stage, new Writable({ objectMode: true, write }));
-  return rows;
+}
+
+function tested(passes, take) {
+  for (const record of records) if (passes(record)) take(record);
 }
 
 const run = {
-  stream: () => through(query.transform()),
-  'stream by hand': () => through(stageOf(byHand())),
-  test: () => records.filter(query.test),
-  'test by hand': () => records.filter(byHand().each),
+  stream: (take) => through(query.transform(), take),
+  'stream by hand': (take) => through(stageOf(byHand()), take),
+  test: (take) => tested(query.test, take),
+  'test by hand': (take) => tested(byHand().each, take),
 }[contender];
 
-await run();
-const start = performance.now();
-const rows = await run();
-writeFileSync(3, JSON.stringify({ seconds: (performance.now() - start) / 1000 }));
-process.stdout.write(rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+// A timed pass only counts its rows. Keeping them would time the garbage collector.
+const seconds = [];
+let counted = 0;
+for (let pass = 0; pass < PASSES; pass++) {
+  const start = performance.now();
+  await run(() => counted++);
+  seconds.push((performance.now() - start) / 1000);
+}
+
+const lines = [];
+await run((row) => lines.push(`${JSON.stringify(row)}\n`));
+if (counted !== PASSES * lines.length) throw new Error('The passes gave different numbers of rows.');
+writeFileSync(3, JSON.stringify({ seconds: median(seconds) }));
+process.stdout.write(lines.join(''));

@@ -4,9 +4,6 @@ import { type Backend, compileFunction } from './compile.js';
 // V8 makes `object[name]` fast only at a place in the code that always meets the same name, so each
 // name gets a place of its own.
 
-/** An object that is given more properties than this, by computed names, becomes a slow dictionary. */
-const MOST_ASSIGNED = 16;
-
 type Getter = (object: object) => unknown;
 type Maker = (values: readonly Value[]) => object;
 
@@ -22,15 +19,11 @@ export function objectMakerFor(
   converters: readonly ((value: Value) => unknown)[],
   backend: Backend,
 ): Maker {
-  const blank = Object.fromEntries(names.map((name) => [name, null]));
-  const needsBlank = names.length > MOST_ASSIGNED || names.some((name) => name in Object.prototype);
-  const stores = names.map((_, index) => `object[c${2 * index + 1}] = c${2 * index + 2}(values[${index}]);`);
+  // A literal, unlike assignments, tells V8 the object's size, and lets it learn where rows end up.
+  const properties = names.map((_, index) => `[c${2 * index}]: c${2 * index + 1}(values[${index}])`);
+  const constants = names.flatMap((name, index) => [interned(name), converters[index]]);
   const generated =
-    backend === 'generated' &&
-    compileFunction<Maker>(
-      `(values) => { const object = { ${needsBlank ? '...c0' : ''} }; ${stores.join(' ')} return object; }`,
-      [blank, ...names.flatMap((name, index) => [interned(name), converters[index]])],
-    );
+    backend === 'generated' && compileFunction<Maker>(`(values) => ({ ${properties} })`, constants);
   return (
     generated ||
     ((values) => Object.fromEntries(names.map((name, index) => [name, converters[index](values[index])])))

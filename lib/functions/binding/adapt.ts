@@ -28,6 +28,8 @@ export function adapt(kernel: Kernel, passages: readonly Passage[], wrap: Conver
   if (passages.length === 2 && passages.every(({ strict }) => strict)) {
     // Every arithmetic operator comes this way, so it makes no array.
     const [first, second] = passages.map(({ convert }) => convert);
+    if (!first && !second)
+      return (left, right) => (left === null || right === null ? null : converted(kernel(left, right), wrap));
     return (left, right) => {
       const [a, b] = [converted(left, first), converted(right, second)];
       return a === null || b === null ? null : converted(kernel(a, b), wrap);

@@ -130,15 +130,15 @@ class Dispatcher {
         if (text !== undefined) args[index] = numberSpelledBy(text, settings.decimalComma) ?? text;
         branch = branchFor(branch, typeOf(args[index]));
       }
-      branch.compute ??= this.specialise(args, returns);
+      branch.compute ??= this.specialise(args, returns, 'variants');
       return branch.compute;
     };
     const dispatch: Compute = (...args) => computeFor(args)(...args);
-    return (this.given.length === 2 ? this.withNumberTable(computeFor, dispatch) : dispatch) as Kernel;
+    return (this.given.length === 2 ? this.withNumberTable(dispatch, returns) : dispatch) as Kernel;
   }
 
   /** Two arguments are most often plain numbers, and a table of four finds their binding at once. */
-  private withNumberTable(computeFor: (args: Value[]) => Compute, dispatch: Compute): Compute {
+  private withNumberTable(dispatch: Compute, returns: SqlType): Compute {
     const [leftVaries, rightVaries] = [0, 1].map((position) =>
       this.dispatched.some(({ index }) => index === position),
     );
@@ -148,8 +148,8 @@ class Dispatcher {
       const column = rightVaries ? numberKind(right) : 0;
       if (row === NO_NUMBER || column === NO_NUMBER) return dispatch(left, right);
       const slot = 2 * row + column;
-      table[slot] ??= computeFor([left, right]);
-      return table[slot](left, right);
+      table[slot] ??= this.specialise([left, right], returns, 'numbers');
+      return table[slot](row === 0 ? left : unboxed(left), column === 0 ? right : unboxed(right));
     };
   }
 
@@ -181,7 +181,8 @@ class Dispatcher {
     return { choice, site, types, binding: choice.signature.bind(site) };
   }
 
-  private specialise(sample: readonly Value[], returns: SqlType): Compute {
+  /** Binds for the sample's own types. `takes` says whether the dispatched arguments will come unboxed. */
+  private specialise(sample: readonly Value[], returns: SqlType, takes: 'variants' | 'numbers'): Compute {
     const own = this.dispatched.map(({ index }) => typeOf(sample[index]));
     const bound = this.attempt(own);
     if (bound instanceof SqlxError) return (...args) => this.refuse(args, bound);
@@ -194,12 +195,15 @@ class Dispatcher {
       const position = this.dispatched.findIndex((argument) => argument.index === index);
       if (position < 0)
         return { strict, convert: casts && site.constant(index) !== undefined ? rememberLast(casts) : casts };
+      const ownToTarget = inTurn(this.cast(own[position], type), casts);
+      if (takes === 'numbers') {
+        // A plain number is its own value, as a BIGINT and as a DOUBLE.
+        const staysAsItIs = target.kind === 'double' && choice.types[index].kind === 'double';
+        return { strict, convert: staysAsItIs ? undefined : ownToTarget };
+      }
       const isOtherText =
         this.dispatched[position].wantsNumber && own[position].kind === 'string' && isNumeric(target);
-      const convert = isOtherText
-        ? refuseText
-        : inTurn(ownValue as Convert, this.cast(own[position], type), casts);
-      return { strict, convert };
+      return { strict, convert: isOtherText ? refuseText : inTurn(ownValue as Convert, ownToTarget) };
     });
     return adapt(
       'kernel' in binding ? binding.kernel : binding.start(),
@@ -240,6 +244,10 @@ const NO_NUMBER = -1;
 function numberKind(value: Value): number {
   if (typeof value === 'number') return Number.isSafeInteger(value) ? 0 : 1;
   return (value as Boxed | null)?.type === DOUBLE ? 1 : NO_NUMBER;
+}
+
+function unboxed(double: Value): Value {
+  return typeof double === 'number' ? double : (double as Boxed).value;
 }
 
 function typeOf(value: Value): SqlType {
