@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
+import { compileQuery } from '../dist/lib/api/query.js';
 import { propertyHolds } from './support/checks.js';
 import { chunked, execute, linesOf } from './support/engine.js';
 import { INPUTS, queries } from './support/queries.js';
@@ -87,5 +88,38 @@ t.test('plain numbers', async (t) => {
       return outcome.rejects[0]?.code ?? outcome.output;
     };
     assert.equal(await answer(undefined), await answer(`a ${a.type}, b ${b.type}`));
+  });
+});
+
+t.test('objects', async (t) => {
+  const name = fc.constantFrom('a', 'A', 'b', 'size', 'length', 'constructor', '__proto__', '0');
+  const scalar = fc.constantFrom(
+    'x',
+    '',
+    0,
+    1.5,
+    2n ** 60n,
+    true,
+    null,
+    undefined,
+    new Date(0),
+    [1],
+    Math.max,
+  );
+  const withGetters = (entries) => {
+    const getters = entries.map(([key, value]) => [key, { get: () => value }]);
+    return Object.create(Object.defineProperties({}, Object.fromEntries(getters)));
+  };
+  const holder = fc.constantFrom(Object.fromEntries, (entries) => new Map(entries), withGetters);
+  const objectOf = (value) =>
+    fc
+      .tuple(holder, fc.array(fc.tuple(name, value), { maxLength: 4 }))
+      .map(([make, entries]) => make(entries));
+  const path = fc.array(name, { minLength: 1, maxLength: 2 }).map((names) => `\`${names.join('`.`')}\``);
+  const cases = fc.tuple(path, name, fc.array(objectOf(fc.oneof(scalar, objectOf(scalar)))));
+  await propertyHolds(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
+    const sql = `SELECT ${field} AS \`${alias}\`, to_json(array(${field})) AS json`;
+    const rows = (backend) => records.map(compileQuery(sql, {}, { engine: { backend } }).apply);
+    assert.deepEqual(rows('generated'), rows('closures'));
   });
 });

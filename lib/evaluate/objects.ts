@@ -13,6 +13,19 @@ export function getterFor(name: string, backend: Backend): Getter {
   return generated || ((object) => Reflect.get(object, name));
 }
 
+/** Reads a property of the holder's record where it is text or a number, and else asks `slow`. */
+export function primitiveGetterFor<Other>(
+  holder: { readonly record: unknown },
+  name: string,
+  slow: () => Other,
+): () => string | number | Other {
+  const text = `() => {
+    const value = c0.record[c1];
+    return typeof value === 'string' || typeof value === 'number' ? value : c2();
+  }`;
+  return compileFunction<() => string | number | Other>(text, [holder, interned(name), slow]) ?? slow;
+}
+
 /** Gives what makes an object of converted values. Each name is an own property, `__proto__` too. */
 export function objectMakerFor(
   names: readonly string[],

@@ -1,5 +1,6 @@
 import { rowError, withDetails } from '../../errors/error.js';
 import type { Backend } from '../../evaluate/index.js';
+import { primitiveGetterFor } from '../../evaluate/objects.js';
 import { isUntyped } from '../../types/traits.js';
 import { type SqlType, VOID } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';
@@ -17,7 +18,7 @@ const SAMPLED_PATHS = 2000;
 /** Reads the fields of JavaScript objects, one record at a time. */
 export class ObjectCursor implements RecordCursor {
   line = 0;
-  private record: unknown;
+  record: unknown;
   private unseen: number[];
   private readonly lookups: Lookup[];
   private readonly sample = new Map<string, string[]>();
@@ -25,7 +26,7 @@ export class ObjectCursor implements RecordCursor {
   constructor(
     private readonly fields: readonly WantedField[],
     private readonly settings: Settings,
-    backend: Backend,
+    private readonly backend: Backend,
   ) {
     this.lookups = fields.map(({ path }) => lookupOf(path, backend));
     this.unseen = fields.map((_, index) => index);
@@ -46,10 +47,7 @@ export class ObjectCursor implements RecordCursor {
   field(index: number): () => Value {
     const { path, type } = this.fields[index];
     const lookup = this.lookups[index];
-    const read = (): Variant | null => {
-      const found = lookup(this.record as object);
-      return typeof found === 'string' || typeof found === 'number' ? found : asVariant(found);
-    };
+    const read = this.shortcut(path, () => asVariant(lookup(this.record as object)));
     return isUntyped(type) ? read : checked(read, type, path, this.settings);
   }
 
@@ -57,13 +55,13 @@ export class ObjectCursor implements RecordCursor {
   verbatim(index: number): () => Value {
     const lookup = this.lookups[index];
     const box = { type: VOID, value: null, host: undefined as unknown };
-    return () => {
+    return this.shortcut(this.fields[index].path, () => {
       const found = lookup(this.record as object);
       if (typeof found === 'string' || typeof found === 'number') return found;
       if (found instanceof Converted) return found.variant;
       box.host = found;
       return found === undefined || found === null ? null : box;
-    };
+    });
   }
 
   hasSeen(index: number): boolean {
@@ -72,6 +70,12 @@ export class ObjectCursor implements RecordCursor {
 
   samplePaths(): Iterable<readonly string[]> {
     return this.sample.values();
+  }
+
+  /** Most fields are plain properties that hold text or a number. A Map's `size` only looks like one. */
+  private shortcut(path: readonly string[], slow: () => Variant | null): () => Variant | null {
+    const isPlain = path.length === 1 && !(path[0] in Map.prototype);
+    return isPlain && this.backend === 'generated' ? primitiveGetterFor(this, path[0], slow) : slow;
   }
 
   private observe(record: object): void {
