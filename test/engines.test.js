@@ -79,6 +79,9 @@ t.test('plain numbers', async (t) => {
     'round(a, 1)',
     'a * 1.5',
     '2 - b',
+    '-a',
+    'abs(a)',
+    'floor(b)',
   ];
   const cases = fc.record({ call: fc.constantFrom(...calls), a: number, b: number });
   await propertyHolds(t, 'untyped = declared with their own types', 300, cases, async ({ call, a, b }) => {

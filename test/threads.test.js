@@ -27,6 +27,8 @@ const JOBS = [
   { layout: 'a JSON array', sql: SUMS, shared: false },
   { layout: 'CSV', sql: QUERY, output: 'csv', threads: 3 },
   { layout: 'CSV', sql: SUMS, files: 2 },
+  { layout: 'CSV', sql: SUMS, files: 2, mostPartialBytes: 2000, shared: false },
+  { layout: 'a JSON array', sql: SUMS, mostPartialBytes: 2000, shared: false },
   { layout: 'CSV', sql: SUMS, onError: 'fail', soundUntil: 2000 },
   { layout: 'CSV with CRLF', sql: `${QUERY} AND key <> 'k1'`, maxRecordSize: 300 },
 ];
@@ -49,7 +51,16 @@ function writeInput(name, layout, soundUntil, seed) {
 }
 
 async function compare(
-  { layout, sql, threads = 2, files = 1, soundUntil = 1, shared = true, ...rest },
+  {
+    layout,
+    sql,
+    threads = 2,
+    files = 1,
+    soundUntil = 1,
+    shared = true,
+    mostPartialBytes = Infinity,
+    ...rest
+  },
   seed,
 ) {
   const paths = Array.from({ length: files }, (_, index) =>
@@ -59,7 +70,7 @@ async function compare(
   const options = {
     input: LAYOUTS[layout].input,
     files: paths,
-    engine: { splitSize, awaitThreads: true },
+    engine: { splitSize, mostPartialBytes, awaitThreads: true },
     ...rest,
   };
 

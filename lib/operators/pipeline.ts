@@ -32,6 +32,11 @@ export interface SplitGroups {
   /** The groups of the records since the last call. */
   take(): PartialGroups;
   merge(partial: PartialGroups): void;
+  /**
+   * False once a split's groups were so large that merging them cost more than threads save. Later
+   * records go straight into the total, so they must come in order.
+   */
+  splitting: boolean;
 }
 
 /** Passes on the rows that an operator has held. */
@@ -44,6 +49,7 @@ export interface FlushStep {
 
 export interface PipelineContext extends OperatorContext {
   readonly backend: Backend;
+  readonly mostPartialBytes?: number;
   /** Takes the error of a row that no record being read is to blame for. */
   onFault(error: SqlxError): void;
 }
@@ -113,16 +119,21 @@ class Pipeline {
     if (plan.watermark) return this.through(total, plan.children[0], consumer);
 
     const recent = aggregateOperator(spec, this.context, emit);
+    const { mostPartialBytes = Infinity } = this.context;
     const groups: SplitGroups = {
       take: () => recent.takePartial(),
-      merge: (partial) => total.mergePartial(partial),
+      merge(partial) {
+        if (total.mergePartial(partial) > mostPartialBytes) groups.splitting = false;
+      },
+      splitting: true,
     };
+    const push: Emit = (row) => (groups.splitting ? recent.push(row) : total.push(row));
     const rows = (): Iterable<Row | Error> => {
       groups.merge(groups.take());
       return total.flush?.() ?? [];
     };
     return [
-      ...this.connect(plan.children[0], { emit: recent.push, demand, groups }),
+      ...this.connect(plan.children[0], { emit: push, demand, groups }),
       { kind: 'flush', demand, emit, rows },
     ];
   }

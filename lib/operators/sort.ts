@@ -1,4 +1,4 @@
-import { rowOrder } from '../functions/aggregate/row-order.js';
+import { rowOrder, sortedPositions } from '../functions/aggregate/row-order.js';
 import { Ledger } from './aggregate/ledger.js';
 import { sizeOf } from './memory.js';
 import type { Operator, OperatorContext, Row } from './operator.js';
@@ -17,13 +17,15 @@ const ENTRY_BYTES = 64;
  * better half, whose last row then turns most newcomers away with one comparison.
  */
 export function sortOperator({ keys, limit = Infinity }: SortSpec, context: OperatorContext): Operator {
-  const { prepare, compare } = rowOrder(keys, context.settings);
+  const order = rowOrder(keys, context.settings);
+  const { prepare, compare } = order;
   const ledger = new Ledger(context.memory, 'ORDER BY');
   let entries: Entry[] = [];
   let toBeat: Row | undefined;
 
   function keepBest(): void {
-    entries.sort((left, right) => compare(left.prepared, right.prepared));
+    const rows = entries.map(({ prepared }) => prepared);
+    entries = sortedPositions(rows, order).map((position) => entries[position]);
     for (const { bytes } of entries.splice(limit)) ledger.add(-bytes);
     toBeat = entries.at(-1)?.prepared;
   }

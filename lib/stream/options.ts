@@ -43,6 +43,8 @@ export interface Engine {
   readonly optimized: boolean;
   /** Threads take the input in splits of this many bytes, and sums are merged split by split. */
   readonly splitSize: number;
+  /** After a split whose groups are larger than this, the rest of the input is grouped in one piece. */
+  readonly mostPartialBytes: number;
   /** A file of fewer splits is done before a thread could start. */
   readonly splitsForThreads: number;
   /** Whether to wait for the threads to start. Without that a small file never reaches one. */
@@ -54,6 +56,7 @@ export const DEFAULT_ENGINE: Engine = {
   scanner: true,
   optimized: true,
   splitSize: 4 * 1024 * 1024,
+  mostPartialBytes: 1024 * 1024,
   splitsForThreads: 8,
   awaitThreads: false,
 };

@@ -45,6 +45,7 @@ export class Run {
       settings: program.settings,
       memory: this.memory,
       backend: options.engine.backend,
+      mostPartialBytes: options.engine.mostPartialBytes,
       onFault,
     };
     this.steps = stepsFor(program.plan, context, (row) => sink.write(row));

@@ -23,7 +23,8 @@ export function keyFor(type: SqlType): (value: Value) => Key {
     }
     case 'struct': {
       const fieldKeys = type.fields.map((field) => keyFor(field.type));
-      return (value) => value && joinKeys(fieldKeys.map((key, index) => key((value as List)[index])));
+      const join = keyJoiner();
+      return (value) => value && join(fieldKeys.map((key, index) => key((value as List)[index])));
     }
     case 'map': {
       const [keyKey, valueKey] = [keyFor(type.key), keyFor(type.value)];
@@ -40,6 +41,48 @@ export function joinKeys(keys: readonly Key[]): string {
   let joined = '';
   for (const key of keys) joined += typeof key === 'string' ? `${key.length}"${key}` : `${key},`;
   return joined;
+}
+
+/** The sequences of keys that start alike. */
+interface Joined {
+  text?: string;
+  longer?: Map<Key, Joined>;
+}
+
+/** How many keys a joiner remembers, and their total length. */
+const MOST_JOINED = 16_384;
+const MOST_JOINED_TEXT = 64 * MOST_JOINED;
+
+/**
+ * Gives a `joinKeys` that remembers its answers, since to build and hash a new text costs several
+ * lookups. When it is full it starts afresh, or gives up if sequences have seldom come again.
+ */
+export function keyJoiner(): (keys: readonly Key[]) => string {
+  let root: Joined | undefined = {};
+  let [calls, count, length] = [0, 0, 0];
+  return (keys) => {
+    if (!root) return joinKeys(keys);
+    calls++;
+    let node = root;
+    for (const key of keys) node = node.longer?.get(key) ?? extended(node, key);
+    if (node.text !== undefined) return node.text;
+
+    node.text = joinKeys(keys);
+    count++;
+    length += node.text.length;
+    if (count > MOST_JOINED || length > MOST_JOINED_TEXT) {
+      root = calls > 4 * count ? {} : undefined;
+      [calls, count, length] = [0, 0, 0];
+    }
+    return node.text;
+  };
+}
+
+function extended(node: Joined, key: Key): Joined {
+  const longer: Joined = {};
+  node.longer ??= new Map();
+  node.longer.set(key, longer);
+  return longer;
 }
 
 function variantKey(variant: Variant): Key {

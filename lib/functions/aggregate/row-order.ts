@@ -1,14 +1,19 @@
 import type { SortDirection } from '../../tree/query.js';
-import { type SqlType, VARIANT } from '../../types/types.js';
+import { DOUBLE, type SqlType, VARIANT } from '../../types/types.js';
 import { type Comparator, comparatorFor } from '../../values/order.js';
 import { numberSpelledBy } from '../../values/spelled.js';
-import type { List, Present, Settings, Value } from '../../values/value.js';
+import type { Boxed, List, Present, Settings, Value } from '../../values/value.js';
 
 /** An order in two steps, so that a cell is read as a number once and not at each comparison. */
 export interface PreparedOrder<Item> {
   prepare(item: Item): Item;
   /** Takes what `prepare` gave. */
   readonly compare: Comparator<Item>;
+}
+
+export interface RowOrder extends PreparedOrder<List> {
+  /** A number that is smaller for a prepared row that comes earlier. Where it is equal or NaN, `compare` decides. */
+  lead(prepared: List): number;
 }
 
 export interface OrderKey extends SortDirection {
@@ -39,7 +44,7 @@ export function keyOrder(key: OrderKey, settings: Settings): PreparedOrder<Value
 }
 
 /** The order of rows. `prepare` gives the row itself unless a key is a cell. */
-export function rowOrder(keys: readonly OrderKey[], settings: Settings): PreparedOrder<List> {
+export function rowOrder(keys: readonly OrderKey[], settings: Settings): RowOrder {
   const orders = keys.map((key) => ({ ...key, ...keyOrder(key, settings) }));
   const cells = orders.filter(({ type }) => type.kind === 'cell');
   return {
@@ -56,13 +61,28 @@ export function rowOrder(keys: readonly OrderKey[], settings: Settings): Prepare
       }
       return 0;
     },
+    lead(prepared) {
+      const [first] = keys;
+      return first ? (first.descending ? -1 : 1) * nearestDouble(prepared[first.index]) : 0;
+    },
   };
 }
 
+/** NaN for all but the numbers that are quick to tell. */
+function nearestDouble(value: Value): number {
+  if (typeof value === 'number' || typeof value === 'bigint') return Number(value);
+  return (value as Boxed | null)?.type === DOUBLE ? ((value as Boxed).value as number) : Number.NaN;
+}
+
 /** A stable sort, into a new array. */
-export function sortedRows(rows: readonly List[], { prepare, compare }: PreparedOrder<List>): List[] {
-  return rows
-    .map((row) => ({ row, prepared: prepare(row) }))
-    .sort((left, right) => compare(left.prepared, right.prepared))
-    .map(({ row }) => row);
+export function sortedRows(rows: readonly List[], order: RowOrder): List[] {
+  return sortedPositions(rows.map(order.prepare), order).map((position) => rows[position]);
+}
+
+/** Where each row of a stable sort comes from. Most comparisons read only the leads, which lie together in memory. */
+export function sortedPositions(prepared: readonly List[], { lead, compare }: RowOrder): number[] {
+  const leads = new Float64Array(prepared.map(lead));
+  return prepared
+    .map((_, position) => position)
+    .sort((left, right) => leads[left] - leads[right] || compare(prepared[left], prepared[right]));
 }

@@ -25,11 +25,18 @@ function converted(value: Value, convert: Convert): Value {
 
 /** The kernel, with its arguments converted on the way in and its result on the way out. */
 export function adapt(kernel: Kernel, passages: readonly Passage[], wrap: Convert): Compute {
-  if (passages.length === 2 && passages.every(({ strict }) => strict)) {
-    // Every arithmetic operator comes this way, so it makes no array.
-    const [first, second] = passages.map(({ convert }) => convert);
-    if (!first && !second)
-      return (left, right) => (left === null || right === null ? null : converted(kernel(left, right), wrap));
+  const [first, second] = passages.map(({ convert }) => convert);
+  // Arithmetic has one or two strict arguments, and makes no array for them.
+  const strictArity = passages.every(({ strict }) => strict) ? passages.length : undefined;
+  if (strictArity === 1) {
+    return (value) => {
+      const argument = converted(value, first);
+      return argument === null ? null : converted(kernel(argument), wrap);
+    };
+  }
+  if (strictArity === 2 && !first && !second)
+    return (left, right) => (left === null || right === null ? null : converted(kernel(left, right), wrap));
+  if (strictArity === 2) {
     return (left, right) => {
       const [a, b] = [converted(left, first), converted(right, second)];
       return a === null || b === null ? null : converted(kernel(a, b), wrap);

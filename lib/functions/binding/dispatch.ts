@@ -134,10 +134,10 @@ class Dispatcher {
       return branch.compute;
     };
     const dispatch: Compute = (...args) => computeFor(args)(...args);
-    return (this.given.length === 2 ? this.withNumberTable(dispatch, returns) : dispatch) as Kernel;
+    return (this.given.length <= 2 ? this.withNumberTable(dispatch, returns) : dispatch) as Kernel;
   }
 
-  /** Two arguments are most often plain numbers, and a table of four finds their binding at once. */
+  /** One or two arguments are most often plain numbers, and a table of four finds their binding at once. */
   private withNumberTable(dispatch: Compute, returns: SqlType): Compute {
     const [leftVaries, rightVaries] = [0, 1].map((position) =>
       this.dispatched.some(({ index }) => index === position),

@@ -44,14 +44,20 @@ function windowsFor(call: CallSite): (time: Int64) => List[] {
     throw mismatch(call, 'a positive slide no longer than the window, and a shift shorter than the slide');
   }
   checkValueSize(Number(length / slide), 'elements', 'window');
+  // The last answer holds until another window opens or one closes.
+  let windows: List[] = [];
+  let [from, until]: Int64[] = [0, 0];
   return (time) => {
+    if (from <= time && time < until) return windows;
     const instant = BigInt(time);
-    const sinceLatest = (((instant - shift) % slide) + slide) % slide;
-    const windows: List[] = [];
-    for (let start = instant - sinceLatest; start + length > instant; start -= slide) {
+    const latest = instant - ((((instant - shift) % slide) + slide) % slide);
+    const earliest = latest - ((latest + length - instant - 1n) / slide) * slide;
+    windows = [];
+    for (let start = earliest; start <= latest; start += slide)
       windows.push([[toInt64(start), toInt64(start + length)]]);
-    }
-    return windows.reverse();
+    from = time;
+    until = toInt64(latest + slide < earliest + length ? latest + slide : earliest + length);
+    return windows;
   };
 }
 

@@ -64,18 +64,20 @@ export class GroupTable {
     if (this.grows) this.ledger.add(this.weigh(states) - before);
   }
 
-  /** Takes over a group of later rows. */
-  merge(later: Group): void {
+  /** Takes over a group of later rows, and gives its size. */
+  merge(later: Group): number {
+    const bytes = later.bytes + this.weigh(later.states);
     const states = this.groups.get(later.key)?.states;
     if (!states) {
       this.insert(later);
-      return;
+      return bytes;
     }
     const before = this.weigh(states);
     for (const [index, fold] of this.grouping.folds.entries()) {
       states[index] = fold.merge(states[index], later.states[index]);
     }
     this.ledger.add(this.weigh(states) - before);
+    return bytes;
   }
 
   /** Gives up its groups, and starts empty. */

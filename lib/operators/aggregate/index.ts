@@ -19,9 +19,7 @@ export function aggregateOperator(
   return {
     push: (row) => table.add(row),
     takePartial: () => table.take(),
-    mergePartial(partial) {
-      for (const group of partial) table.merge(group);
-    },
+    mergePartial: (partial) => partial.reduce((bytes, group) => bytes + table.merge(group), 0),
     flush() {
       if (spec.keys.length > 0 || !table.isEmpty) return table.drain();
       const emptyStates = grouping.folds.map((fold) => fold.init());

@@ -8,6 +8,6 @@ export interface AggregateOperator extends Operator {
   flush(): Iterable<Row | Error>;
   /** Gives the groups so far, releases their memory, and starts empty. */
   takePartial(): PartialGroups;
-  /** Takes over the groups of a later stretch, in time that depends on their size alone. */
-  mergePartial(partial: PartialGroups): void;
+  /** Takes over the groups of a later stretch, in time that depends on their size alone, and gives that size. */
+  mergePartial(partial: PartialGroups): number;
 }

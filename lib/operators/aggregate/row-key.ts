@@ -1,4 +1,4 @@
-import { joinKeys, type Key, keyFor } from '../../values/key.js';
+import { type Key, keyFor, keyJoiner } from '../../values/key.js';
 import type { Row } from '../operator.js';
 import type { Slot } from '../specs.js';
 
@@ -12,8 +12,9 @@ export function rowKeyFor(slots: readonly Slot[]): (row: Row) => Key {
   if (parts.length === 1) return parts[0];
 
   const keys: Key[] = parts.map(() => null);
+  const join = keyJoiner();
   return (row) => {
     for (let index = 0; index < parts.length; index++) keys[index] = parts[index](row);
-    return joinKeys(keys);
+    return join(keys);
   };
 }

@@ -59,9 +59,8 @@ export function watermarkedOperator(
       emitDue();
     },
     takePartial: () => open.flatMap(({ table }) => table.take()),
-    mergePartial(partial) {
-      for (const group of partial) tableFor(endOf(group.keyValues[windowKey])).merge(group);
-    },
+    mergePartial: (partial) =>
+      partial.reduce((bytes, group) => bytes + tableFor(endOf(group.keyValues[windowKey])).merge(group), 0),
     *flush() {
       for (const { table } of open) yield* table.drain();
     },

@@ -50,7 +50,8 @@ export class SplitPass {
     };
     try {
       pool.begin(task);
-      const local = new SplitRunner(run.program, task);
+      // Groups may stop being split, and this thread's records must then reach the run's own total.
+      const local = new SplitRunner(run.program, task, this.step.groups && this.step);
       if (engine.awaitThreads) await pool.started();
       await this.sink.flush(false);
       while (this.position !== Infinity && !run.interrupted) await this.accept(await this.nextResult(local));
@@ -67,14 +68,15 @@ export class SplitPass {
     this.unclaimed = Math.max(this.unclaimed, split + 1);
     await pool.poll();
     // Inside a JSON array only this thread's reader knows where it is, and it must not be moved.
-    if (this.resumable) this.share(split);
-    while (this.resumable && claimed && !pool.results.has(split)) {
+    const shares = this.resumable && (this.step.groups?.splitting ?? true);
+    if (shares) this.share(split);
+    while (shares && claimed && !pool.results.has(split)) {
       if (!this.hasMore(split)) await pool.reply();
       else pool.results.set(this.unclaimed, local.guess(...this.boundsOf(this.unclaimed++)));
       await pool.poll();
       this.share(split);
     }
-    const guessed = this.resumable ? pool.results.get(split) : undefined;
+    const guessed = shares ? pool.results.get(split) : undefined;
     for (const done of pool.results.keys()) if (done <= split) pool.results.delete(done);
     return guessed?.start === this.position && guessed.resumable
       ? guessed

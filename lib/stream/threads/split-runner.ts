@@ -6,6 +6,7 @@ import { OutputBuffer } from '../../formats/output-buffer.js';
 import type { ByteReader, WantedField } from '../../formats/reader.js';
 import type { PartialGroups } from '../../operators/aggregate/index.js';
 import { MemoryBudget } from '../../operators/memory.js';
+import type { Emit } from '../../operators/operator.js';
 import { type ReadStep, stepsFor } from '../../operators/pipeline.js';
 import { BLOCK_SIZE, readBlock, recordsOf } from '../byte-pass.js';
 import { type Dialect, type ReadOptions, readerFor } from '../dialect.js';
@@ -69,9 +70,11 @@ export class SplitRunner {
   /** Where the last split ended, if the reader can go straight on from there. */
   private end = -1;
 
+  /** `shared` is a step to use in place of one of its own. */
   constructor(
     { plan, shape, settings }: Program,
     private readonly task: FileTask,
+    shared?: ReadStep,
   ) {
     const writer = WRITERS[task.format]({ shape, settings, output: this.output });
     const context = {
@@ -80,11 +83,11 @@ export class SplitRunner {
       backend: task.options.engine.backend,
       onFault: () => undefined,
     };
-    const [step] = stepsFor(plan, context, (row) => {
+    const write: Emit = (row) => {
       writer.write(row);
       this.rows++;
-    });
-    this.step = step as ReadStep;
+    };
+    this.step = shared ?? (stepsFor(plan, context, write)[0] as ReadStep);
     this.reader = readerFor(task.dialect, task.fields, settings, task.options);
     this.records = recordsOf(this.reader, task.name);
     const copies = writer.copiesFrom === task.dialect.kind;
