@@ -41,6 +41,9 @@ export class Pool {
     for (let index = 0; index < size; index++) {
       const worker = new Worker(script, {
         workerData,
+        // A worker runs only sqlx, and would start far later behind the process's own loaders.
+        execArgv: [],
+        env: {},
         resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
       });
       const member = { worker, ready: false, queue: new Set<number>() };
