@@ -8,11 +8,22 @@ import { objects } from './suites/objects.js';
 import { predicates } from './suites/predicates.js';
 import { latency, startup } from './suites/response.js';
 import { scaling } from './suites/scaling.js';
-import { files, oneCore, pipe } from './suites/speed.js';
+import { files, oneCore, pipe, state } from './suites/speed.js';
 import { markdownOf } from './table.js';
 import { PEERS } from './tools.js';
 
-const SUITES = { files, 'one-core': oneCore, pipe, objects, memory, startup, latency, predicates, scaling };
+const SUITES = {
+  files,
+  'one-core': oneCore,
+  state,
+  pipe,
+  objects,
+  memory,
+  startup,
+  latency,
+  predicates,
+  scaling,
+};
 
 const USAGE = `usage: npm run bench -- [SUITE...] [options]
 

@@ -2,96 +2,25 @@ import assert from 'node:assert/strict';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import t from 'tap';
-import { displayWidth } from '../dist/lib/errors/display.js';
 import { readCsvHeader } from '../dist/lib/formats/csv/header.js';
-import { csvReader } from '../dist/lib/formats/csv/reader.js';
-import { csvWriter, excelWriter, tsvWriter } from '../dist/lib/formats/csv/writer.js';
-import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
-import { rawWriter } from '../dist/lib/formats/text/raw.js';
-import { tableWriter } from '../dist/lib/formats/text/table.js';
+import { csvWriter } from '../dist/lib/formats/csv/writer.js';
 import { arrayType, CELL, DOUBLE, INT, STRING, VARIANT } from '../dist/lib/types/types.js';
 import { numberSpelledBy } from '../dist/lib/values/spelled.js';
+import {
+  cellsOf,
+  cellText,
+  chunkSizes,
+  feed,
+  holds,
+  layoutOf,
+  open,
+  read,
+  rowsOf,
+  settings,
+  textOf,
+  write,
+} from './support/csv.js';
 
-const settings = { timeZone: 'UTC', now: 0, decimalComma: false };
-const defaults = { settings, maxRecordSize: 1 << 20, scanner: true };
-
-function holds(t, numRuns, ...property) {
-  fc.assert(fc.property(...property), { seed: 4180, numRuns });
-  t.pass(`holds in ${numRuns} cases`);
-}
-
-const cellsOf = (layout) => layout.names.map((name) => ({ path: [name], type: CELL }));
-const byField = (reader, index) => reader.field(index);
-
-function layoutOf(input, options = {}) {
-  return readCsvHeader(Buffer.from(input), true, options, options.maxRecordSize ?? defaults.maxRecordSize);
-}
-
-/** What a reader gives for the bytes so far: `{ line, raw }` with `cells` or `error`, for each record. */
-function drain(reader, accessors) {
-  const events = [];
-  for (;;) {
-    try {
-      if (!reader.next()) return events;
-      events.push({ line: reader.line, raw: reader.raw(), cells: accessors.map((read) => read()) });
-    } catch (error) {
-      if (error.kind !== 'row') throw error;
-      events.push({ line: reader.line, raw: reader.raw(), error: error.code, message: error.message });
-    }
-  }
-}
-
-function feed(reader, bytes) {
-  reader.reserve(bytes.length).set(bytes);
-  reader.commit(bytes.length);
-}
-
-function open(layout, { fields = cellsOf(layout), access = byField, ...options } = {}) {
-  const reader = csvReader(layout, fields, { ...defaults, ...options });
-  reader.restart(layout.dataOffset, layout.dataLine);
-  const accessors = fields.map((_, index) => access(reader, index));
-  return { reader, take: () => drain(reader, accessors) };
-}
-
-function read(input, { sizes = [1 << 16], ...options } = {}) {
-  const bytes = Buffer.from(input);
-  const layout = options.layout ?? layoutOf(bytes, options);
-  const { reader, take } = open(layout, options);
-  const events = [];
-  for (let at = layout.dataOffset, turn = 0; at < bytes.length; turn++) {
-    const chunk = bytes.subarray(at, at + sizes[turn % sizes.length]);
-    feed(reader, chunk);
-    events.push(...take());
-    at += chunk.length;
-  }
-  reader.end();
-  return events.concat(take());
-}
-
-const rowsOf = (input, options) =>
-  read(input, options).map((event) => event.cells ?? `${event.error}@${event.line}`);
-
-function write(writerOf, columns, rows, options) {
-  const output = new OutputBuffer();
-  const fields = columns?.map((column) => (column.type ? column : { name: column, type: CELL }));
-  const shape = fields ? { kind: 'columns', columns: fields } : { kind: 'records' };
-  const writer = writerOf({ shape, output, settings, ...options });
-  writer.begin();
-  for (const row of rows) {
-    if (row === 'idle') writer.idle();
-    else writer.write(fields ? row : [new Map(Object.entries(row))]);
-  }
-  writer.end();
-  return output.take().toString();
-}
-
-const textOf = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), maxLength });
-const chunkSizes = fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 4 });
-const cellText = fc.oneof(
-  textOf(['a', 'b c', '1', 'é', '张', ',', ';', '|', '\t', ' ', '"', '\n', '\r', '#', 'a'.repeat(40)], 4),
-  textOf(['0', '1', '25', '.', '-', ',', 'e'], 4),
-  fc.constantFrom('NA', 'sep=', '\ufeff'),
-);
 const quote = (text) => `"${text.replaceAll('"', '""')}"`;
 
 const layouts = fc
@@ -343,68 +272,4 @@ t.test('liveness and limits', async (t) => {
   const names = Array.from({ length: 5000 }, (_, index) => `c${index}`);
   t.strictSame(rowsOf(`${names}\n${names}\n${names}\n`), [names, names]);
   t.equal(read(`a,b\n${'1,2\n'.repeat(5000)}`).at(-1).line, 5001);
-});
-
-t.test('what is written reads back the same', async (t) => {
-  const table = fc.uniqueArray(cellText.filter(Boolean), { minLength: 1, maxLength: 3 }).chain((names) => {
-    const row = fc.tuple(...names.map(() => fc.option(cellText)));
-    return fc.tuple(fc.constant(names), fc.array(row, { maxLength: 5 }));
-  });
-  holds(t, 1000, table, fc.constantFrom(csvWriter, tsvWriter, excelWriter), ([names, rows], writerOf) => {
-    const text = write(writerOf, names, rows);
-    const restored = (cell) => (writerOf === excelWriter && cell ? cell.replace(/^'/, '') : cell);
-    // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
-    const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
-    assert.deepEqual(layoutOf(text).names.map(restored), names);
-    const readAs = (type) => {
-      const fields = layoutOf(text).names.map((name) => ({ path: [name], type }));
-      return rowsOf(text, { fields }).map((row) => row.map(restored));
-    };
-    assert.deepEqual(readAs(STRING), expected);
-    const withEmptyAsNull = rows.map((row) => row.map((cell) => cell || null));
-    assert.deepEqual(readAs(CELL), withEmptyAsNull);
-  });
-});
-
-t.test('delimited and raw output', async (t) => {
-  t.equal(write(csvWriter, ['a', 'b'], []), 'a,b\n');
-  t.equal(write(csvWriter, undefined, [{}, { a: 1, b: [1, 2] }, { b: 3 }]), 'a,b\n"",\n1,"[1,2]"\n,3\n');
-  t.throws(() => write(csvWriter, undefined, [{ a: 1 }, { c: 2 }]), {
-    code: 'UNEXPECTED_FIELD',
-    message: /'c'/,
-  });
-  const columns = ['=a', { name: 'n', type: DOUBLE }, { name: 's', type: STRING }];
-  const excel = (...row) => write(excelWriter, columns, [row]);
-  t.equal(excel('-5', -1.5, '-5'), "\ufeff'=a,n,s\r\n-5,-1.5,'-5\r\n");
-  t.match(excel('-5+A1', -Infinity, ' @x'), "\n'-5+A1,'-Infinity,' @x\r\n");
-  t.equal(write(rawWriter, ['a', 'b'], [['x "y"', null]]), 'x "y"\t\n');
-  t.equal(
-    write(rawWriter, undefined, [
-      { a: 1, b: 2 },
-      { b: 3, a: 4, c: 5 },
-    ]),
-    '1\t2\n4\t3\t5\n',
-  );
-});
-
-t.test('tables', async (t) => {
-  const lines = (...args) =>
-    write(tableWriter, ...args)
-      .split('\n')
-      .slice(0, -1);
-  const stock = Object.entries({ 张三: '2.5', '': '10', 'a\x1b': null });
-  const aligned = ['name        n', '───────  ────', '张三      2.5', '           10', 'a\\u001b  NULL'];
-  t.strictSame(lines(['name', 'n'], stock), aligned);
-  t.strictSame(lines(['a'], []), ['a', '─']);
-  t.strictSame(lines(['id', 'text'], [['1', 'x'.repeat(99)]], { width: 14 }).at(-1), ' 1  xxxxxxxxx…');
-  const live = lines(undefined, [{ a: 'xx' }, 'idle', { a: 'y' }, 'idle', { b: 1, a: 'z' }]);
-  t.strictSame(live, ['a', '──', 'xx', 'y', '', 'a   b', '──  ─', 'z   1']);
-  t.match(lines(['a'], [[null]], { color: true }).at(-1), '\x1b[2mNULL');
-
-  const cell = fc.option(textOf(['a', '张', '👨‍🎨', '12', '\n', 'long text here'], 8));
-  holds(t, 100, fc.array(fc.tuple(cell, cell, cell)), fc.integer({ min: 5, max: 60 }), (rows, width) => {
-    const shown = lines(['a', 'b', 'c'], rows, { width });
-    assert.equal(shown.length, rows.length + 2);
-    for (const line of shown) assert.ok(displayWidth(line) <= width, line);
-  });
 });

@@ -5,7 +5,7 @@ import t from 'tap';
 import { resolveRunOptions } from '../dist/lib/api/prepare.js';
 import { functionIndex, functionsMatching, functionsPage } from '../dist/lib/cli/functions.js';
 import { sqlx } from '../dist/lib/index.js';
-import { describeSource } from '../dist/lib/stream/describe.js';
+import { describeSources } from '../dist/lib/stream/describe.js';
 import { PipeSource } from '../dist/lib/stream/source.js';
 
 const bytesOf = (text) => Readable.from([Buffer.from(text)]);
@@ -13,8 +13,8 @@ const linesOf = (records) => records.map((record) => `${JSON.stringify(record)}\
 
 function describe(text, options = {}) {
   const settings = { timeZone: 'UTC', decimalComma: options.decimalComma ?? false, now: 0 };
-  return describeSource(
-    new PipeSource(undefined, bytesOf(text), undefined),
+  return describeSources(
+    [new PipeSource(undefined, bytesOf(text), undefined)],
     resolveRunOptions(options),
     settings,
   );

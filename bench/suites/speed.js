@@ -6,7 +6,7 @@ import { megabytes, seconds, times, verdict } from '../table.js';
 import { PEERS, SQLX } from '../tools.js';
 import { WORKLOADS } from '../workloads.js';
 
-/** `bars` gives, for each workload to run, how many times faster than the `rival` sqlx must be. */
+/** `bars` gives, for each workload to run, how many times faster than the `rival` sqlx must be, or null. */
 async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs }) {
   const tools = [SQLX, ...peers];
   const labels = tools.map(({ label }) => label);
@@ -22,7 +22,8 @@ async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs
   }
   const rows = results.map(({ name, bar, medians, size }) => {
     const ratio = medians[tools.indexOf(rival)] / medians[0];
-    const judged = tools.includes(rival) ? [times(ratio), verdict(`${bar}×`, ratio >= bar)] : ['–', '–'];
+    const held = bar ? verdict(`${bar}×`, ratio >= bar) : '–';
+    const judged = tools.includes(rival) ? [times(ratio), held] : ['–', '–'];
     return [name, megabytes(size), ...medians.map(seconds), ...judged];
   });
   return {
@@ -45,6 +46,19 @@ export function files(settings) {
         const words = tool.command(workload, file);
         return words && shellWords(words);
       },
+    },
+    settings,
+  );
+}
+
+export function state(settings) {
+  return contest(
+    {
+      caption: 'Queries that hold much in memory, from a file.',
+      bars: { sort: null, 'many groups': null, distinct: null },
+      peers: settings.peers.filter((peer) => peer === PEERS.duckdb),
+      rival: PEERS.duckdb,
+      commandOf: (tool, workload, file) => shellWords(tool.command(workload, file)),
     },
     settings,
   );

@@ -38,12 +38,14 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
   const settings: Settings = { timeZone, decimalComma, now: (extras.now ?? Date.now()) * 1000 };
   const resolved = resolveRunOptions(options, extras);
   const params = Object.entries(options.params ?? {}).filter(([, value]) => value !== undefined);
+  // A fact shows in every step of --explain, so this one is offered only to a query that may want it.
+  const fileName = /input_file_name/i.test(sql) ? [{ name: FILE_NAME, type: STRING }] : [];
   return new Statement({
     sql,
     query: parseQuery(sql),
     settings,
     declared: options.schema === undefined ? undefined : parseSchema(options.schema),
-    facts: [{ name: FILE_NAME, type: STRING }, ...(extras.facts ?? [])],
+    facts: [...fileName, ...(extras.facts ?? [])],
     params: new Map([
       ...params.map(([name, value]): [string, Literal] => [name, literalOf(value)]),
       ...Object.entries(extras.cellParams ?? {}).map(([name, text]): [string, Literal] => [

@@ -8,7 +8,6 @@ import {
   INT,
   mapType,
   type SqlType,
-  structType,
   VOID,
   YEAR_MONTH,
 } from '../types/types.js';
@@ -118,6 +117,5 @@ export const ANY_MAP = typeClass<SqlMap>('MAP', ofKind('map'), {
   fromNull: mapType(VOID, VOID),
   fromVariant: VARIANT_OBJECT,
 });
-export const ANY_STRUCT = typeClass<List>('STRUCT', ofKind('struct'), { fromNull: structType([]) });
 /** A lambda. `bind` gives its parameters their types, with `call.lambda`. */
 export const LAMBDA = typeClass<Callback>('LAMBDA', () => false, { fromNull: VOID });

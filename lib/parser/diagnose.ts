@@ -47,7 +47,7 @@ export function unsupported(feature: string, span: Span, hint?: string): SqlxErr
 }
 
 /** The error for Spark syntax that sqlx lacks, if some begins here. */
-export function unsupportedHere(cursor: Cursor): SqlxError | undefined {
+function unsupportedHere(cursor: Cursor): SqlxError | undefined {
   const syntax = UNSUPPORTED_SYNTAX.find(({ begins }) => cursor.at(...begins.split(' ')));
   return syntax && unsupported(syntax.feature, cursor.token, syntax.hint);
 }

@@ -25,14 +25,6 @@ export interface Description {
   readonly dialects: readonly Dialect[];
 }
 
-export function describeSource(
-  source: ByteSource,
-  options: RunOptions,
-  settings: Settings,
-): Promise<Description> {
-  return describeSources([source], options, settings);
-}
-
 /** Reads every record of the sources, and closes them. Bad records go as `onError` says. */
 export async function describeSources(
   sources: readonly ByteSource[],
@@ -92,7 +84,7 @@ async function survey(
 }
 
 /** Names are quoted with backticks, which Spark reads too. */
-export function ddlOf({ fields, open }: Schema): string {
+function ddlOf({ fields, open }: Schema): string {
   return [...fields.map((field) => fieldDdl(field, ' ')), ...(open ? ['*'] : [])].join(', ');
 }
 

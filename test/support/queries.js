@@ -1,7 +1,7 @@
 // Random queries, and random records for them. Each expression is of a kind, so that most queries compile.
 import fc from 'fast-check';
 
-export const SCHEMA =
+const SCHEMA =
   'id INT, i INT, big BIGINT, d DOUBLE, m DECIMAL(6,2), s STRING, u STRING, f BOOLEAN, xs ARRAY<INT>, o STRUCT<k: INT, w: STRING>';
 
 /** In a form, N stands for a number, T for text, B for a boolean and A for an array. Lower-case n, t and p are literals. */

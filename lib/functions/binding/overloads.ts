@@ -25,7 +25,7 @@ export interface Choice<Bound> extends Candidate<Bound> {
   readonly types: readonly SqlType[];
 }
 
-export function arityOf(parameters: readonly Parameter[]): [least: number, most: number] {
+function arityOf(parameters: readonly Parameter[]): [least: number, most: number] {
   const required = parameters.filter(({ kind }) => kind !== 'optional' && kind !== 'rest').length;
   return [required, parameters.at(-1)?.kind === 'rest' ? Infinity : parameters.length];
 }

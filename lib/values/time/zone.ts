@@ -122,7 +122,7 @@ export function zoneWithId(id: string): Zone | undefined {
   return prefix ? new Zone(offset === 0 ? prefix : prefix + offsetText(offset), offset) : offsetZone(offset);
 }
 
-export function offsetZone(offset: number): Zone {
+function offsetZone(offset: number): Zone {
   return new Zone(offsetText(offset), offset);
 }
 

@@ -1,7 +1,7 @@
 import { quoted } from '../../../errors/display.js';
 import { rowError, type SqlxError } from '../../../errors/error.js';
 
-export function invalidPattern(pattern: string, fault: string): SqlxError {
+function invalidPattern(pattern: string, fault: string): SqlxError {
   return rowError(
     'INVALID_PARAMETER_VALUE',
     `The regular expression ${quoted(pattern)} is invalid: ${fault}.`,
