@@ -13,7 +13,7 @@ import { toInt64 } from '../dist/lib/values/int64.js';
 import { parseJson } from '../dist/lib/values/json/parse.js';
 import { jsonTextFor, plainTextFor } from '../dist/lib/values/json/write.js';
 import { holdsNumber, ownType, ownValue, textIn } from '../dist/lib/values/variant.js';
-import { damaged, goodLine, input, layout, NAMES, soundRecord } from './support/json-texts.js';
+import { damaged, goodLine, input, layout, NAMES, object, soundRecord } from './support/json-texts.js';
 
 const { VARIANT, INT, STRING } = types;
 const settings = { timeZone: 'UTC', now: 0, decimalComma: false };

@@ -57,7 +57,7 @@ const objectOf = (value) =>
 const leaf = scalar.map((token) => [token]);
 const around = (value) =>
   fc.oneof(leaf, objectOf(value), fc.array(value, { maxLength: 3 }).map(joined('[', ']')));
-const object = objectOf(around(around(leaf)));
+export const object = objectOf(around(around(leaf)));
 const spaced = (gaps) => fc.tuple(object, fc.constantFrom(...gaps)).map(([tokens, gap]) => tokens.join(gap));
 export const goodLine = spaced(['', '', ' ', '\t']);
 
