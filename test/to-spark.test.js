@@ -48,7 +48,6 @@ CREATE OR REPLACE TEMPORARY VIEW \`sqlx_input\` (
   sep ',',
   escape '"',
   multiLine 'true',
-  nullValue '\\u0000',
   ignoreLeadingWhiteSpace 'true',
   ignoreTrailingWhiteSpace 'true'
 );
@@ -203,4 +202,10 @@ t.test('a mistake in the query keeps its own error', async (t) => {
     code: 'UNRESOLVED_COLUMN',
     hint: 'Did you mean price?',
   });
+});
+
+t.test('a quoted empty cell is NULL unless its column is declared STRING', async (t) => {
+  const text = await script('SELECT *', 'padded.csv', { schema: 'a STRING, *' });
+  t.match(text, "nullValue '\\u0000'");
+  t.match(text, "SELECT `a`, nullif(`b`, '') FROM");
 });

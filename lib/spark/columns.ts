@@ -21,12 +21,19 @@ import { cannotExport } from './refusal.js';
 export interface ViewColumn extends Field {
   /** What Spark's reader is asked for. */
   readonly stored: SqlType;
+  /** For cells: whether the reader gives `""` as empty text, where sqlx has NULL. */
+  readonly mayBeEmpty?: boolean;
   /** For cells that all spell numbers: the type that holds them. */
   readonly spells?: SqlType | undefined;
 }
 
 /** `bound` is the schema that sqlx binds the query to: declared fields, cells, or neither. */
-export function viewColumns(bound: Schema, description: Description, isCsv: boolean): ViewColumn[] {
+export function viewColumns(
+  bound: Schema,
+  description: Description,
+  isCsv: boolean,
+  readsEmpty: boolean,
+): ViewColumn[] {
   const seen = describedFields(description);
   const typeSeen = (name: string): SqlType | undefined => matchName(seen, name)[0]?.type;
   const columns = bound.fields.map(({ name, type }): ViewColumn => {
@@ -36,6 +43,7 @@ export function viewColumns(bound: Schema, description: Description, isCsv: bool
         name,
         type: STRING,
         stored: STRING,
+        mayBeEmpty: readsEmpty,
         spells: described && isNumeric(described) ? described : undefined,
       };
     if (!isCsv) checkSpelling({ name, type }, seen);
@@ -64,11 +72,11 @@ export function viewColumns(bound: Schema, description: Description, isCsv: bool
   return all;
 }
 
-/** The value of a declared column, from what the reader gives. */
-export function fromStored(stored: Syntax, { type, stored: storedType }: ViewColumn): Syntax {
-  if (sameType(withoutVoid(type), storedType)) return stored;
+/** The value of a column, from what the reader gives. */
+export function fromStored(stored: Syntax, { type, stored: storedType, mayBeEmpty }: ViewColumn): Syntax {
   const text = (value: string): Syntax => literal(STRING, value, stored.span);
   const present = apply('nullif', stored, text(''));
+  if (sameType(withoutVoid(type), storedType)) return mayBeEmpty ? present : stored;
   if (type.kind === 'binary') return apply('unbase64', stored);
   if (!isNested(type)) return cast(present, type);
   return apply('from_json', present, text(printType(type)), apply('map', text('mode'), text('FAILFAST')));

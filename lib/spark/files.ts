@@ -17,9 +17,6 @@ export interface Reading {
 const UNREACHABLE = /^[_.]|:|\._COPYING_$/;
 const GLOB_MARKS = /[\\*?[\]{}]/g;
 
-/** With its default, Spark would read `""` as NULL too. */
-const NO_NULL_TEXT = '\0';
-
 export function openFile(path: string): ByteSource {
   if (path === '-') throw noStandardInput();
   const source = fileSource(path, undefined);
@@ -36,7 +33,7 @@ export function openFile(path: string): ByteSource {
   return source;
 }
 
-export async function readingOf(path: string, dialect: Dialect, { csv }: RunOptions): Promise<Reading> {
+export async function readingOf(path: string, dialect: Dialect, csv: RunOptions['csv']): Promise<Reading> {
   const common = { path: `file:${resolve(path).replace(GLOB_MARKS, '\\$&')}`, mode: 'FAILFAST' };
   if (dialect.kind === 'csv')
     return { format: 'csv', options: { ...common, ...csvOptions(path, dialect.layout, csv) } };
@@ -65,7 +62,7 @@ function csvOptions(
     sep: layout.delimiter.replaceAll('\\', '\\\\'),
     escape: '"',
     multiLine: 'true',
-    nullValue: nullText || NO_NULL_TEXT,
+    ...(nullText && { nullValue: nullText }),
     ...(layout.padded && { ignoreLeadingWhiteSpace: 'true', ignoreTrailingWhiteSpace: 'true' }),
   };
 }

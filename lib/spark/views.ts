@@ -29,6 +29,8 @@ interface Part extends Reading {
 }
 
 const NOWHERE = { start: 0, end: 0 };
+/** Spark reads `""` as NULL unless it is given another text for NULL. */
+const NO_NULL_TEXT = '\0';
 
 /** Reads the files in full, to find types that fit every record. */
 export async function viewOver(
@@ -47,7 +49,9 @@ export async function viewOver(
     throw runError('MIXED_INPUT_FORMATS', 'This is JSON, but other inputs are CSV.', { source: paths[json] });
 
   const bound = isCsv ? headerSchema(allNames(headers), declared, options.csv) : (declared ?? OPEN_SCHEMA);
-  const columns = viewColumns(bound, description, isCsv);
+  const keepsEmpty = bound.fields.some(({ type }) => type.kind === 'string' || type.kind === 'binary');
+  const nullText = options.csv.nullText || (keepsEmpty ? NO_NULL_TEXT : undefined);
+  const columns = viewColumns(bound, description, isCsv, nullText !== undefined);
   if (columns.length === 0)
     throw cannotExport(
       `Reading ${excerpt(paths[0])}, which shows no columns,`,
@@ -57,7 +61,7 @@ export async function viewOver(
   for (const [index, dialect] of dialects.entries()) {
     if (isCsv && dialect.kind === 'empty') continue;
     parts.push({
-      ...(await readingOf(paths[index], dialect, options)),
+      ...(await readingOf(paths[index], dialect, { ...options.csv, nullText })),
       fields: storedFields(dialect, columns),
     });
   }
