@@ -7,6 +7,7 @@ import type { Emit, OperatorContext } from '../operator.js';
 import type { WatermarkSpec } from '../specs.js';
 import { type Grouping, GroupTable } from './groups.js';
 import type { AggregateOperator } from './partial.js';
+import { rowKeyFor } from './row-key.js';
 
 interface OpenWindow {
   readonly end: Int64;
@@ -21,6 +22,9 @@ export function watermarkedOperator(
   emit: Emit,
 ): AggregateOperator {
   const windowIndex = grouping.keys[windowKey].index;
+  // Each window has a table of its own, so only the other keys tell its groups apart.
+  const keyOf = rowKeyFor(grouping.keys.filter((_, position) => position !== windowKey));
+  const inWindow: Grouping = { ...grouping, keyOf };
   const tables = new Map<Int64, GroupTable>();
   /** In order of their ends, so that only the first need be looked at. */
   const open: OpenWindow[] = [];
@@ -29,7 +33,7 @@ export function watermarkedOperator(
   function tableFor(end: Int64): GroupTable {
     let table = tables.get(end);
     if (!table) {
-      table = new GroupTable(grouping, memory);
+      table = new GroupTable(inWindow, memory);
       tables.set(end, table);
       open.splice(open.findLastIndex((window) => window.end < end) + 1, 0, { end, table });
     }
