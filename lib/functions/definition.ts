@@ -5,12 +5,15 @@ import type { SortDirection } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { typeLabel } from '../types/traits.js';
 import type { Field, SqlType } from '../types/types.js';
-import type { List, Settings, Value, ValueOf } from '../values/value.js';
+import type { List, Present, Settings, Value, ValueOf } from '../values/value.js';
 import type { Arguments, Parameter } from './parameters.js';
 
 /** The one description of a function. The analyzer, both evaluators, the docs and the tests read it. */
 export type Definition =
   ScalarDefinition | AggregateDefinition | WindowDefinition | GeneratorDefinition | MacroDefinition;
+
+/** What follows SELECT, and the result: values as JSON, joined by `, ` in a row and `; ` between rows. */
+export type Example = readonly [sql: string, result: string];
 
 export interface Described {
   /** In lower case. An operator goes by its symbol or words, such as `+` or `like any`. */
@@ -19,8 +22,7 @@ export interface Described {
   /** A name for each parameter, for the docs. */
   readonly parameters: readonly string[];
   readonly summary: string;
-  /** What follows SELECT, and the result: values as JSON, joined by `, ` in a row and `; ` between rows. */
-  readonly examples: readonly (readonly [sql: string, result: string])[];
+  readonly examples: readonly Example[];
 }
 
 interface Overloaded<Kind, Bound> extends Described {
@@ -37,7 +39,7 @@ export type AggregateDefinition = Overloaded<'aggregate', AggregateBinding>;
 export type WindowDefinition = Overloaded<'window', WindowBinding>;
 export type GeneratorDefinition = Overloaded<'generator', GeneratorBinding>;
 
-/** A function that is other syntax in disguise, because it must leave some arguments unevaluated. */
+/** A function that is other syntax in disguise, such as a cast, or a CASE that leaves arguments unevaluated. */
 export interface MacroDefinition extends Described {
   readonly kind: 'macro';
   readonly arity: readonly [least: number, most: number];
@@ -165,6 +167,13 @@ export function mismatch(call: Pick<CallSite, 'name' | 'types'>, wanted: string)
 export function requireConstant(call: CallSite, index: number): Value {
   const value = call.constant(index);
   if (value === undefined) throw mismatch(call, `a constant as argument ${index + 1}`);
+  return value;
+}
+
+/** The value of an argument that must be a constant other than NULL. */
+export function requirePresent(call: CallSite, index: number): Present {
+  const value = requireConstant(call, index);
+  if (value === null) throw mismatch(call, `a value other than NULL as argument ${index + 1}`);
   return value;
 }
 

@@ -1,16 +1,6 @@
 import type { Callback } from '../tree/kernels.js';
 import { isIntegral, isNumeric, isOrderable, sameType, typeLabel } from '../types/traits.js';
-import {
-  arrayType,
-  DAY_TIME,
-  DOUBLE,
-  decimalType,
-  INT,
-  mapType,
-  type SqlType,
-  VOID,
-  YEAR_MONTH,
-} from '../types/types.js';
+import { arrayType, DAY_TIME, DOUBLE, INT, mapType, type SqlType, VOID, YEAR_MONTH } from '../types/types.js';
 import type { Int64, List, Present, SqlMap, ValueOf } from '../values/value.js';
 import { VARIANT_ARRAY, VARIANT_OBJECT } from '../values/variant.js';
 
@@ -104,7 +94,6 @@ export const ANY_TYPED = typeClass<Present>(
 export const ORDERABLE = typeClass<Present>('ANY', isOrderable, { fromNull: VOID });
 export const NUMERIC = typeClass<Int64>('NUMERIC', isNumeric, { fromNull: DOUBLE, fromString: DOUBLE });
 export const INTEGRAL = typeClass<Int64>('INTEGRAL', isIntegral, { fromNull: INT });
-export const ANY_DECIMAL = typeClass<bigint>('DECIMAL', ofKind('decimal'), { fromNull: decimalType(38, 18) });
 export const ANY_YEAR_MONTH = typeClass<number>('YEAR-MONTH INTERVAL', ofKind('yearMonth'), {
   fromNull: YEAR_MONTH,
 });

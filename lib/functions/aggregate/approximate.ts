@@ -1,15 +1,21 @@
 import { queryError } from '../../errors/error.js';
 import type { Aggregator } from '../../tree/kernels.js';
-import { isDatetime, isFloating, isInterval, isNumeric, typeKey } from '../../types/traits.js';
+import { isDatetime, isFloating, isInterval, isNumeric, isOrderable, typeKey } from '../../types/traits.js';
 import { BIGINT, DOUBLE, type SqlType, STRING } from '../../types/types.js';
 import { type Decimal, decimalToDouble, parseDecimal, rescale } from '../../values/decimal.js';
 import { keyFor } from '../../values/key.js';
 import type { Int64, Present } from '../../values/value.js';
-import { type AggregateBinding, aggregating, type CallSite, mismatch } from '../definition.js';
-import { foldAll, holdsMap } from '../hash/fold.js';
+import {
+  type AggregateBinding,
+  aggregating,
+  type CallSite,
+  mismatch,
+  requirePresent,
+} from '../definition.js';
+import { foldAll, SEED } from '../hash/fold.js';
 import { xxHash64 } from '../hash/xxhash64.js';
 import { ANY, INTEGRAL, optional, typeClass } from '../parameters.js';
-import { aggregate, overColumn, requirePresent } from './define.js';
+import { aggregate, overColumn } from './define.js';
 import { FRACTION_TYPES, fractionsAt, truncated } from './fractions.js';
 import {
   addHash,
@@ -29,7 +35,6 @@ import {
 } from './quantile-sketch.js';
 import type { Retaining } from './retaining.js';
 
-const SEED = 42n;
 const DEFAULT_DEVIATION = 0.05;
 const DEFAULT_ACCURACY = 10_000;
 
@@ -41,9 +46,9 @@ const MEASURE = typeClass<Int64>(
 
 /** Spark's hash. Maps and VARIANTs hash by their keys, so that `1` and `1.0` count once. */
 function hasherFor(type: SqlType): (value: Present) => bigint {
-  if (!holdsMap(type) && !typeKey(type).includes('variant')) {
-    const fold = foldAll([type], xxHash64);
-    return (value) => fold([value], SEED);
+  if (isOrderable(type) && !typeKey(type).includes('variant')) {
+    const [fold, seed] = [foldAll([type], xxHash64), BigInt(SEED)];
+    return (value) => fold([value], seed);
   }
   const keyOf = keyFor(type);
   const [hashText, hashWhole] = [hasherFor(STRING), hasherFor(BIGINT)];

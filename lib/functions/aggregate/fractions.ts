@@ -1,8 +1,7 @@
 import { arrayType, DOUBLE, type SqlType } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
 import type { Int64, List, Value } from '../../values/value.js';
-import { type CallSite, mismatch } from '../definition.js';
-import { requirePresent } from './define.js';
+import { type CallSite, mismatch, requirePresent } from '../definition.js';
 
 /** A percentile's parameter is one fraction or an array of them. */
 export const FRACTION_TYPES = [DOUBLE, arrayType(DOUBLE)] as const;

@@ -2,9 +2,15 @@ import { isOrderable } from '../../types/traits.js';
 import { type Key, keyFor } from '../../values/key.js';
 import { type Comparator, comparatorFor } from '../../values/order.js';
 import type { Present, Value } from '../../values/value.js';
-import { type AggregateBinding, aggregating, type CallSite, mismatch } from '../definition.js';
+import {
+  type AggregateBinding,
+  aggregating,
+  type CallSite,
+  mismatch,
+  requirePresent,
+} from '../definition.js';
 import { ANY, optional, rest } from '../parameters.js';
-import { aggregate, countArguments, needsWithinGroup, overColumn, requirePresent } from './define.js';
+import { aggregate, countArguments, needsWithinGroup, overColumn } from './define.js';
 import type { Retaining } from './retaining.js';
 
 interface Tally {

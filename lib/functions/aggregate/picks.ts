@@ -1,9 +1,15 @@
 import type { Aggregator } from '../../tree/kernels.js';
 import { BOOLEAN } from '../../types/types.js';
 import type { Present, Value } from '../../values/value.js';
-import { type AggregateBinding, aggregating, type CallSite, type Signature } from '../definition.js';
+import {
+  type AggregateBinding,
+  aggregating,
+  type CallSite,
+  requirePresent,
+  type Signature,
+} from '../definition.js';
 import { ANY, nullable, ORDERABLE, optional } from '../parameters.js';
-import { aggregate, overColumn, requirePresent } from './define.js';
+import { aggregate, overColumn } from './define.js';
 import { valueOrder } from './row-order.js';
 
 // Aggregates that give one of their rows' values, as it came.

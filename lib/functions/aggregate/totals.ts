@@ -1,6 +1,6 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
 import type { Aggregator } from '../../tree/kernels.js';
-import { isFloating, typeLabel } from '../../types/traits.js';
+import { isFloating, isInterval, typeLabel } from '../../types/traits.js';
 import { BIGINT, decimalType, MAX_PRECISION, type SqlType } from '../../types/types.js';
 import { fitsPrecision, rescale } from '../../values/decimal.js';
 import { exactSum, fitsInt64 } from '../../values/int64.js';
@@ -62,7 +62,7 @@ export function checkedSum(sum: Int64, type: SqlType): Int64 {
 function overflow(type: SqlType): SqlxError {
   const reason = `The sum is too large for ${typeLabel(type)}.`;
   const hint = 'try_sum and try_avg give NULL instead.';
-  return type.kind === 'yearMonth' || type.kind === 'dayTime'
+  return isInterval(type)
     ? rowError('INTERVAL_ARITHMETIC_OVERFLOW', reason, { hint })
     : rowError('ARITHMETIC_OVERFLOW', reason, { hint: `${hint} A cast to DOUBLE gives a rounded sum.` });
 }

@@ -1,6 +1,6 @@
 import { BIGINT, BOOLEAN, STRING } from '../../types/types.js';
 import { type Comparator, comparatorFor, nullsFirst } from '../../values/order.js';
-import type { Int64, List, Value } from '../../values/value.js';
+import type { List, Value } from '../../values/value.js';
 import {
   type CallSite,
   fixed,
@@ -9,7 +9,7 @@ import {
   type ScalarDefinition,
   scalar,
 } from '../definition.js';
-import { type RandomSource, randomSource } from '../math/random-source.js';
+import { type RandomSource, randomSource, seedAt } from '../math/random-source.js';
 import { ANY_ARRAY, optional } from '../parameters.js';
 import { elementTypeAt, requireOrderable } from './typing.js';
 
@@ -93,7 +93,7 @@ export const orderFunctions = [
     volatile: true,
     signatures: [
       generic([ANY_ARRAY, optional(BIGINT)], 'ARRAY', (call) => {
-        const seed = call.types.length > 1 ? ((requireConstant(call, 1) ?? 0) as Int64) : undefined;
+        const seed = seedAt(call, 1);
         const start = (): ((array: List) => List) => {
           const random = randomSource(seed);
           return (array) => shuffled(array, random);

@@ -10,11 +10,10 @@ import {
   fixed,
   generic,
   type MacroDefinition,
-  mismatch,
   scalar,
 } from '../definition.js';
 import { ANY, exactly, nullable } from '../parameters.js';
-import { comparisonType, equalityFor } from '../predicate/equality.js';
+import { equalityFor, requireComparisonType } from '../predicate/equality.js';
 
 function macro(
   described: Described,
@@ -41,8 +40,7 @@ const zero = (span: Span): Syntax => ({ kind: 'literal', type: INT, value: 0, ch
 
 /** Compares in the operands' common type, but gives back the first in its own. */
 function nullIfEqual(site: CallSite): (value: Present, other: Value) => Value {
-  const type = comparisonType(site.types[0], site.types[1]);
-  if (!type) throw mismatch(site, 'two values of one kind, other than maps');
+  const type = requireComparisonType(site);
   const [left, right] = site.types.map(
     (given) => castKernel(given, type, site.settings) as (value: Present) => Present,
   );

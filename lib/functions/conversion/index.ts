@@ -15,9 +15,7 @@ import {
   TIMESTAMP,
   TINYINT,
 } from '../../types/types.js';
-import type { Definition, MacroDefinition } from '../definition.js';
-
-type Example = Definition['examples'][number];
+import type { Definition, Example, MacroDefinition } from '../definition.js';
 
 /** A function named after a type, which casts to it. */
 function shorthand(type: SqlType, example: Example): MacroDefinition {

@@ -2,7 +2,7 @@ import { rowError } from '../../errors/error.js';
 import { commonType } from '../../types/coercion.js';
 import { isFloating } from '../../types/traits.js';
 import { BIGINT, DAY_TIME, DOUBLE, type SqlType, YEAR_MONTH } from '../../types/types.js';
-import { divideRounded } from '../../values/decimal.js';
+import { divideRounded, powerOfTen } from '../../values/decimal.js';
 import { exactDifference, exactProduct, exactSum, fitsInt64, toInt64 } from '../../values/int64.js';
 import { checkedInterval, type IntervalType, intervalOverflow } from '../../values/time/interval-fields.js';
 import { wholeUnits } from '../../values/time/micros.js';
@@ -56,12 +56,12 @@ function scaling(operationFor: (factor: SqlType, result: IntervalType) => Operat
 function multiplication(factorType: SqlType, result: IntervalType): Operation {
   if (isFloating(factorType)) return (length, factor) => rounded(Number(length) * Number(factor), result);
   if (factorType.kind !== 'decimal') return exactProduct;
-  const one = 10n ** BigInt(factorType.scale);
+  const one = powerOfTen(factorType.scale);
   return (length, factor) => toInt64(divideRounded(BigInt(length) * BigInt(factor), one));
 }
 
 function division(divisorType: SqlType, result: IntervalType): Operation {
-  const one = 10n ** BigInt(divisorType.kind === 'decimal' ? divisorType.scale : 0);
+  const one = powerOfTen(divisorType.kind === 'decimal' ? divisorType.scale : 0);
   const divide: Operation = isFloating(divisorType)
     ? (length, divisor) => rounded(Number(length) / Number(divisor), result)
     : (length, divisor) => toInt64(divideRounded(BigInt(length) * one, BigInt(divisor)));

@@ -119,7 +119,7 @@ const unixSeconds = generic([TEXT_OR_DATETIME, optional(nullable(STRING))], BIGI
   byPattern(call, { target: TIMESTAMP, returns: BIGINT, finish: toSeconds, lenient: false }),
 );
 
-function formatting({ settings }: CallSite): (instant: Int64, pattern: string) => string {
+export function timestampWriter({ settings }: CallSite): (instant: Int64, pattern: string) => string {
   const formatterFor = rememberLast((pattern: string) =>
     datetimeFormatter(pattern, TIMESTAMP, settings.timeZone),
   );
@@ -166,7 +166,7 @@ export const textFunctions: readonly Definition[] = [
     summary:
       "Writes a date or a timestamp by a Java datetime pattern, in English and in the query's time zone.",
     examples: [["date_format('2024-02-29 13:45:10', 'EEE d MMM, h:mm a')", '"Thu 29 Feb, 1:45 PM"']],
-    signatures: [prepared([TIMESTAMP, STRING], STRING, formatting)],
+    signatures: [prepared([TIMESTAMP, STRING], STRING, timestampWriter)],
   }),
   scalar({
     name: 'from_unixtime',
@@ -175,7 +175,7 @@ export const textFunctions: readonly Definition[] = [
     examples: [['from_unixtime(86400)', '"1970-01-02 00:00:00"']],
     signatures: [
       prepared([BIGINT, optional(STRING)], STRING, (call) => {
-        const format = formatting(call);
+        const format = timestampWriter(call);
         return (seconds, pattern = DEFAULT_PATTERN) =>
           format(checkedTimestamp(exactProduct(seconds, SECOND)), pattern);
       }),

@@ -1,5 +1,5 @@
 import { queryError } from '../../errors/error.js';
-import { isIntegral, isNested, typeLabel } from '../../types/traits.js';
+import { isFloating, isIntegral, isNested, typeLabel } from '../../types/traits.js';
 import type { SqlType, StructType } from '../../types/types.js';
 import { numberSpelledBy } from '../../values/spelled.js';
 import type { Value } from '../../values/value.js';
@@ -18,7 +18,7 @@ const FLOATING = /\d|^(?:NaN|-?Inf)$|Infinity/;
 function spellingsOf(type: SqlType): RegExp | undefined {
   if (isIntegral(type)) return /^[+-]?\d+$/;
   if (type.kind === 'boolean') return BOOLEAN;
-  return type.kind === 'double' || type.kind === 'float' ? FLOATING : undefined;
+  return isFloating(type) ? FLOATING : undefined;
 }
 
 function fieldReader(type: SqlType, options: Options): Reader<string> {

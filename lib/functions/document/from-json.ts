@@ -1,4 +1,4 @@
-import { isIntegral, isNested, isNumeric } from '../../types/traits.js';
+import { isFloating, isIntegral, isNested, isNumeric } from '../../types/traits.js';
 import { BIGINT, SMALLINT, type SqlType, type StructType } from '../../types/types.js';
 import { exactProduct, fitsInt64 } from '../../values/int64.js';
 import { SECOND } from '../../values/time/micros.js';
@@ -85,7 +85,7 @@ function textReader(type: SqlType, options: Options): Reader<string> | undefined
     return (text) => (text.length % 4 === 0 && BASE64.test(text) ? Buffer.from(text, 'base64') : undefined);
   }
   const read = atomReader(type, options);
-  if (type.kind !== 'float' && type.kind !== 'double') return read;
+  if (!isFloating(type)) return read;
   const allowed = options.flag('allowNonNumericNumbers', true);
   return (text) => (allowed && NON_FINITE.test(text) ? read(text) : undefined);
 }

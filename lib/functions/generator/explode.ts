@@ -8,6 +8,7 @@ import { elementTypeAt, mapTypeAt } from '../array/typing.js';
 import {
   type CallSite,
   type Described,
+  type Example,
   type GeneratorBinding,
   type GeneratorDefinition,
   generating,
@@ -75,7 +76,7 @@ function numbered([parameter, returns, bind]: Form): Form {
 function withOuter(
   described: Described,
   forms: readonly Form[],
-  outerExample: Described['examples'][0],
+  outerExample: Example,
 ): GeneratorDefinition[] {
   const signatures = (outer: boolean): GeneratorDefinition['signatures'] =>
     forms.map(([parameter, returns, bind]) =>

@@ -2,20 +2,24 @@ import { rowError } from '../../errors/error.js';
 import type { SqlType } from '../../types/types.js';
 import type { Int64, List, Present, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue } from '../../values/variant.js';
-import type { Hasher } from './murmur3.js';
+
+/** The three inputs that every value is reduced to. Each folds one into the hash so far. */
+export interface Hasher<State> {
+  int(value: number, seed: State): State;
+  long(value: Int64, seed: State): State;
+  bytes(bytes: Buffer, seed: State): State;
+}
 
 type Fold<State, Held = Present> = (value: Held, seed: State) => State;
+
+/** What Spark's hashes start from. */
+export const SEED = 42;
 
 /** Spark hashes a DECIMAL of up to this many digits as a BIGINT, and a longer one as bytes. */
 const COMPACT_DIGITS = 18;
 const FLOAT_NAN_BITS = 0x7fc00000;
 const DOUBLE_NAN_BITS = 0x7ff8000000000000n;
 const scratch = new DataView(new ArrayBuffer(8));
-
-export function holdsMap(type: SqlType): boolean {
-  if (type.kind === 'array') return holdsMap(type.element);
-  return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
-}
 
 /** Folds values of the given types into a hash, in order. Each hash seeds the next. */
 export function foldAll<State>(types: readonly SqlType[], hasher: Hasher<State>): Fold<State, List> {

@@ -1,4 +1,5 @@
 import { lazyPackage } from '../../errors/lazy.js';
+import { isOrderable } from '../../types/traits.js';
 import { BIGINT, BINARY, INT, type SqlType, STRING } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
 import type { Int64 } from '../../values/value.js';
@@ -12,14 +13,13 @@ import {
   scalar,
 } from '../definition.js';
 import { ANY_TYPED, nullable, rest } from '../parameters.js';
-import { foldAll, holdsMap } from './fold.js';
-import { type Hasher, murmur3 } from './murmur3.js';
+import { foldAll, type Hasher, SEED } from './fold.js';
+import { murmur3 } from './murmur3.js';
 import { xxHash64 } from './xxhash64.js';
 
 const crypto = lazyPackage<typeof import('node:crypto')>('node:crypto');
 const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
 
-const SEED = 42;
 const SHA2_SIZES = [224, 256, 384, 512];
 
 function digest(algorithm: string, bytes: Uint8Array): string {
@@ -38,7 +38,7 @@ function hashing<State>(
   signed: (hash: State) => Int64,
 ): Signature<ScalarBinding> {
   return generic([nullable(ANY_TYPED), rest(nullable(ANY_TYPED))], returns, (call) => {
-    if (call.types.some(holdsMap)) throw mismatch(call, 'values that hold no MAP');
+    if (!call.types.every(isOrderable)) throw mismatch(call, 'values that hold no MAP');
     const fold = foldAll(call.types, hasher);
     return { returns, kernel: (...values) => signed(fold(values, seed)) };
   });

@@ -1,11 +1,5 @@
 import type { Int64 } from '../../values/value.js';
-
-/** The three inputs that every value is reduced to. Each folds one into the hash so far. */
-export interface Hasher<State> {
-  int(value: number, seed: State): State;
-  long(value: Int64, seed: State): State;
-  bytes(bytes: Buffer, seed: State): State;
-}
+import type { Hasher } from './fold.js';
 
 /** 32-bit MurmurHash3 as Spark has it: each trailing byte is mixed in as a signed word of its own. */
 export const murmur3: Hasher<number> = {

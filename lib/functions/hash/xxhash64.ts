@@ -1,4 +1,4 @@
-import type { Hasher } from './murmur3.js';
+import type { Hasher } from './fold.js';
 
 const PRIME_1 = 0x9e3779b185ebca87n;
 const PRIME_2 = 0xc2b2ae3d27d4eb4fn;

@@ -29,6 +29,11 @@ export function decimalOperands(call: CallSite, common: DecimalType): [DecimalTy
   return [asDecimal(0), asDecimal(1)];
 }
 
+/** The DECIMAL that Spark casts a number to where any DECIMAL will do. */
+export function nearestDecimal(type: SqlType): DecimalType {
+  return asDecimalType(type) ?? (type.kind === 'float' ? decimalType(14, 7) : decimalType(30, 15));
+}
+
 /** A binding whose `casts` vouch for what its kernel takes. */
 export function binding<Held extends Present>(
   casts: readonly SqlType[],

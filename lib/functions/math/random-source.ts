@@ -1,4 +1,5 @@
 import type { Int64 } from '../../values/value.js';
+import { type CallSite, requireConstant } from '../definition.js';
 import { murmur3 } from '../hash/murmur3.js';
 
 export interface RandomSource {
@@ -9,6 +10,11 @@ export interface RandomSource {
 }
 
 const SCRAMBLING_SEED = 0x3c074a61;
+
+/** A seed must be a constant. NULL counts as 0. */
+export function seedAt(call: CallSite, index: number): Int64 | undefined {
+  return index < call.types.length ? ((requireConstant(call, index) ?? 0) as Int64) : undefined;
+}
 
 /** The sequence that Spark draws for a seed in its first partition. With no seed, a fresh one. */
 export function randomSource(seed: Int64 = Math.floor(Math.random() * 2 ** 53)): RandomSource {

@@ -4,7 +4,6 @@ import { BIGINT, DOUBLE, type SqlType, VOID } from '../../types/types.js';
 import { castNumber } from '../../values/cast/numeric.js';
 import type { Int64 } from '../../values/value.js';
 import {
-  type CallSite,
   type Definition,
   generic,
   requireConstant,
@@ -13,7 +12,7 @@ import {
   scalar,
 } from '../definition.js';
 import { nullable, optional, typeClass } from '../parameters.js';
-import { type RandomSource, randomSource } from './random-source.js';
+import { type RandomSource, randomSource, seedAt } from './random-source.js';
 
 const SEED = optional(
   nullable(
@@ -24,11 +23,6 @@ const SEED = optional(
   ),
 );
 const BOUND = typeClass<Int64>('NUMERIC', isNumeric, { fromNull: VOID });
-
-/** A seed must be a constant. NULL counts as 0. */
-function seedAt(call: CallSite, index: number): Int64 | undefined {
-  return index < call.types.length ? ((requireConstant(call, index) ?? 0) as Int64) : undefined;
-}
 
 function drawing(sampler: (source: RandomSource) => () => number): Signature<ScalarBinding> {
   return generic([SEED], DOUBLE, (call) => {

@@ -1,7 +1,5 @@
 import { DOUBLE } from '../../types/types.js';
-import { type Definition, fixed, type ScalarDefinition, scalar } from '../definition.js';
-
-type Example = Definition['examples'][number];
+import { type Definition, type Example, fixed, type ScalarDefinition, scalar } from '../definition.js';
 
 function unary(
   name: string,

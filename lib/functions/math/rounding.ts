@@ -1,5 +1,4 @@
 import { queryError } from '../../errors/error.js';
-import { asDecimalType } from '../../types/coercion.js';
 import { isIntegral, isNumeric } from '../../types/traits.js';
 import {
   BIGINT,
@@ -9,7 +8,6 @@ import {
   INT,
   type IntegralKind,
   MAX_PRECISION,
-  type SqlType,
 } from '../../types/types.js';
 import { rangeTest } from '../../values/cast/numeric.js';
 import { type Rounding, rescale } from '../../values/decimal.js';
@@ -24,18 +22,19 @@ import {
   type Signature,
   scalar,
 } from '../definition.js';
-import { ANY_DECIMAL, NUMERIC, optional, typeClass } from '../parameters.js';
+import { NUMERIC, optional, typeClass } from '../parameters.js';
 import { fitResult } from './decimal-arithmetic.js';
 import { overflow } from './errors.js';
-import { binding } from './operands.js';
+import { binding, nearestDecimal } from './operands.js';
 import { doubleRounder, type ToNearest } from './round-double.js';
 
 /** Every number is zero, or out of range, when rounded to a place further left than this. */
 const LEFTMOST_SCALE = -400;
 
+const DEFAULT_DECIMAL = decimalType(38, 18);
 const AS_DECIMAL = typeClass<Int64>('NUMERIC', isNumeric, {
-  fromNull: ANY_DECIMAL.fromNull,
-  fromString: ANY_DECIMAL.fromNull,
+  fromNull: DEFAULT_DECIMAL,
+  fromString: DEFAULT_DECIMAL,
 });
 
 function constantScale(call: CallSite): number {
@@ -84,10 +83,6 @@ export function saturated(whole: number): Int64 {
   return whole <= MIN_INT64 ? MIN_INT64 : BigInt(whole);
 }
 
-function decimalFor(type: SqlType): DecimalType {
-  return asDecimalType(type) ?? (type.kind === 'float' ? decimalType(14, 7) : decimalType(30, 15));
-}
-
 function directed(rounding: Rounding, roundDouble: (value: number) => number): Signature<ScalarBinding>[] {
   const toWhole = ({ types: [type] }: CallSite): ScalarBinding => {
     if (isIntegral(type)) return binding([], BIGINT, (whole) => whole);
@@ -101,7 +96,7 @@ function directed(rounding: Rounding, roundDouble: (value: number) => number): S
         `${call.name} needs a constant that is not NULL as its scale.`,
       );
     }
-    return roundDecimal(decimalFor(call.types[0]), constantScale(call), rounding);
+    return roundDecimal(nearestDecimal(call.types[0]), constantScale(call), rounding);
   };
   return [
     { parameters: [NUMERIC], returns: 'BIGINT or DECIMAL', bind: toWhole },

@@ -1,4 +1,4 @@
-import { isIntegral } from '../../types/traits.js';
+import { isFloating, isIntegral } from '../../types/traits.js';
 import { DOUBLE, type SqlType } from '../../types/types.js';
 import { rangeTest } from '../../values/cast/numeric.js';
 import type { Int64 } from '../../values/value.js';
@@ -34,7 +34,7 @@ function negation(type: SqlType, name: string): Unary {
 }
 
 function absolute(type: SqlType): Unary {
-  if (type.kind === 'double' || type.kind === 'float') return Math.abs as Unary;
+  if (isFloating(type)) return Math.abs as Unary;
   const negate = negation(type, 'abs');
   return (value) => (value < 0 ? negate(value) : value);
 }

@@ -11,23 +11,10 @@ import {
 import { sortableCell } from '../../values/spelled.js';
 import type { Present, Variant } from '../../values/value.js';
 import { holdsNumber, ownType, ownValue } from '../../values/variant.js';
-import {
-  type CallSite,
-  type Described,
-  generic,
-  mismatch,
-  type ScalarDefinition,
-  scalar,
-} from '../definition.js';
+import { type CallSite, type Described, generic, type ScalarDefinition, scalar } from '../definition.js';
 import { ANY, nullable } from '../parameters.js';
-import { comparisonType, type Equality, equalityFor, nullSafe } from './equality.js';
+import { type Equality, equalityFor, nullSafe, requireComparisonType } from './equality.js';
 import { UntypedComparison } from './untyped.js';
-
-function operandType(call: CallSite): SqlType {
-  const type = comparisonType(call.types[0], call.types[1]);
-  if (!type) throw mismatch(call, 'two values of one kind, other than maps');
-  return type;
-}
 
 /** Text and cells are both strings already. */
 function castsTo(type: SqlType, call: CallSite): (SqlType | undefined)[] {
@@ -79,7 +66,7 @@ function comparison(
   kernelFor: (type: SqlType, call: CallSite) => Equality,
 ): ScalarDefinition {
   const signature = generic([ANY, ANY], BOOLEAN, (call) => {
-    const type = operandType(call);
+    const type = requireComparisonType(call);
     return { returns: BOOLEAN, casts: castsTo(type, call), kernel: kernelFor(type, call) };
   });
   return scalar({ ...described, parameters: ['left', 'right'], signatures: [signature] });
@@ -118,7 +105,7 @@ export const comparisons: readonly ScalarDefinition[] = [
     examples: [['NULL <=> NULL', 'true']],
     signatures: [
       generic([nullable(ANY), nullable(ANY)], BOOLEAN, (call) => {
-        const type = operandType(call);
+        const type = requireComparisonType(call);
         return { returns: BOOLEAN, casts: castsTo(type, call), kernel: nullSafe(equality(type, call)) };
       }),
     ],

@@ -3,6 +3,7 @@ import { isOrderable, isText, isUntyped } from '../../types/traits.js';
 import { arrayType, type Field, type SqlType, structType, VARIANT } from '../../types/types.js';
 import { comparatorFor } from '../../values/order.js';
 import type { List, Present, Settings, Value, Variant } from '../../values/value.js';
+import { type CallSite, mismatch } from '../definition.js';
 import { UntypedComparison } from './untyped.js';
 
 export type Equality<Operand = Present> = (left: Operand, right: Operand) => boolean;
@@ -24,6 +25,12 @@ export function comparisonType(left: SqlType, right: SqlType): SqlType | undefin
   if ((isUntyped(left) || isUntyped(right)) && !(textOrNull(left) && textOrNull(right))) return VARIANT;
   const common = commonType(left, right);
   return common && isOrderable(common) ? common : undefined;
+}
+
+export function requireComparisonType(call: CallSite): SqlType {
+  const type = comparisonType(call.types[0], call.types[1]);
+  if (!type) throw mismatch(call, 'two values of one kind, other than maps');
+  return type;
 }
 
 /** `=` for two values of one type. Inside arrays and structs, as in Spark, NULL equals NULL. */

@@ -3,7 +3,7 @@ import { checkValueSize } from '../../errors/limits.js';
 import { castsImplicitly } from '../../types/coercion.js';
 import { arrayType, BIGINT, BINARY, INT, type SqlType, STRING, VARIANT } from '../../types/types.js';
 import { type CastKernel, castKernel } from '../../values/cast/index.js';
-import type { Int64, Value, Variant } from '../../values/value.js';
+import type { Value, Variant } from '../../values/value.js';
 import { arrayIn } from '../../values/variant.js';
 import {
   type CallSite,
@@ -14,7 +14,7 @@ import {
   requireConstant,
   scalar,
 } from '../definition.js';
-import { randomSource } from '../math/random-source.js';
+import { randomSource, seedAt } from '../math/random-source.js';
 import { ANY, exactly, nullable, optional, rest } from '../parameters.js';
 
 const RANDOM_ALPHABET = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
@@ -65,7 +65,7 @@ function randomTexts(call: CallSite): () => () => string {
   const length = Number(requireConstant(call, 0));
   if (length < 0)
     throw queryError('INVALID_PARAMETER_VALUE', `randstr needs a length of 0 or more, not ${length}.`);
-  const seed = call.types.length > 1 ? ((requireConstant(call, 1) ?? 0) as Int64) : undefined;
+  const seed = seedAt(call, 1);
   return () => {
     const source = randomSource(seed);
     return () => {

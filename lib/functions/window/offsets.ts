@@ -3,8 +3,13 @@ import { castsImplicitly, commonType } from '../../types/coercion.js';
 import { isUntyped } from '../../types/traits.js';
 import { INT, type SqlType } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
-import { requirePresent } from '../aggregate/define.js';
-import { type CallSite, mismatch, type Signature, type WindowBinding } from '../definition.js';
+import {
+  type CallSite,
+  mismatch,
+  requirePresent,
+  type Signature,
+  type WindowBinding,
+} from '../definition.js';
 import { ANY, nullable, optional } from '../parameters.js';
 import { overOrdered, windowFunction } from './define.js';
 

@@ -1,7 +1,6 @@
 import type { WindowKernel, WindowRow } from '../../tree/kernels.js';
 import { DOUBLE, INT, type SqlType } from '../../types/types.js';
-import { requirePresent } from '../aggregate/define.js';
-import { mismatch, type Signature, type WindowBinding } from '../definition.js';
+import { mismatch, requirePresent, type Signature, type WindowBinding } from '../definition.js';
 import { exactly, optional } from '../parameters.js';
 import { overOrdered, windowFunction } from './define.js';
 

@@ -1,3 +1,5 @@
+import { UNICODE_WORD } from './named-classes.js';
+
 /** One of Java's tests of a position. */
 export interface Anchor {
   /** Its exact meaning, in JavaScript's syntax. */
@@ -63,4 +65,4 @@ function boundaries(word: string): Readonly<Record<'b' | 'B', Anchor>> {
 export const BOUNDARIES = boundaries('[\\p{L}\\p{Nd}_]');
 
 /** Under `(?U)`. */
-export const UNICODE_BOUNDARIES = boundaries('[\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\p{Join_Control}]');
+export const UNICODE_BOUNDARIES = boundaries(`[${UNICODE_WORD}]`);

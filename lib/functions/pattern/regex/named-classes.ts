@@ -2,7 +2,7 @@ import { type CharSet, complement, EVERYTHING, listed } from './char-set.js';
 import { unicodeSet } from './unicode.js';
 
 const CASED = '\\p{Lowercase}\\p{Uppercase}\\p{Lt}';
-const WORD = '\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\p{Join_Control}';
+export const UNICODE_WORD = '\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}\\p{Join_Control}';
 
 /** POSIX classes: their ASCII members, and their meaning under `(?U)` or after `Is`. */
 const POSIX: Readonly<Record<string, readonly [ascii: string, unicode: string]>> = {
@@ -35,7 +35,7 @@ const BINARY_PROPERTIES: Readonly<Record<string, string>> = {
   titlecase: '\\p{Lt}',
   uppercase: '\\p{Uppercase}',
   whitespace: '\\p{White_Space}',
-  word: WORD,
+  word: UNICODE_WORD,
 };
 
 const JAVA_NAMES: Readonly<Record<string, string>> = {
@@ -91,7 +91,7 @@ export function shorthandClass(letter: string, { unicodeClasses }: ClassFlags): 
   const makers: Partial<Record<string, () => CharSet>> = {
     d: () => either(POSIX.Digit),
     s: () => either(POSIX.Space),
-    w: () => either(['a-zA-Z0-9_', WORD]),
+    w: () => either(['a-zA-Z0-9_', UNICODE_WORD]),
     h: () => listed(' \t\xa0\u1680\u180e\u2000-\u200a\u202f\u205f\u3000'),
     v: () => listed('\n-\r\x85\u2028\u2029'),
   };

@@ -1,10 +1,8 @@
 import { quoted } from '../../../errors/display.js';
 import { orNull, queryError } from '../../../errors/error.js';
-import { asDecimalType } from '../../../types/coercion.js';
 import { isDatetime, isFloating, isNumeric } from '../../../types/traits.js';
 import {
   BINARY,
-  type DecimalType,
   DOUBLE,
   decimalType,
   INT,
@@ -15,8 +13,8 @@ import {
 } from '../../../types/types.js';
 import type { Decimal } from '../../../values/decimal.js';
 import { asBuffer } from '../../../values/text.js';
-import { datetimeFormatter } from '../../../values/time/pattern/index.js';
 import type { Int64 } from '../../../values/value.js';
+import { timestampWriter } from '../../datetime/text.js';
 import {
   type CallSite,
   type Definition,
@@ -28,6 +26,7 @@ import {
   type Signature,
   scalar,
 } from '../../definition.js';
+import { nearestDecimal } from '../../math/operands.js';
 import { ANY, exactly, NUMERIC, nullable, rest, typeClass } from '../../parameters.js';
 import { toBase64 } from '../base64.js';
 import { decodeText } from '../charsets.js';
@@ -49,11 +48,6 @@ const BINARY_WRITERS = new Map<string, (bytes: Uint8Array) => string>([
 function scaled(number: Int64, type: SqlType): Decimal | number {
   if (isFloating(type)) return number as number;
   return { unscaled: BigInt(number), scale: type.kind === 'decimal' ? type.scale : 0 };
-}
-
-/** The DECIMAL that Spark casts a number to where any DECIMAL will do. */
-function nearestDecimal(type: SqlType): DecimalType {
-  return asDecimalType(type) ?? (type.kind === 'float' ? decimalType(14, 7) : decimalType(30, 15));
 }
 
 /** A NULL format makes every result NULL, so any template does for it. Spark's type is then DECIMAL(10,0). */
@@ -133,16 +127,11 @@ export const formatFunctions: readonly Definition[] = [
           kernel: (unscaled) => writeByTemplate(template, { unscaled: BigInt(unscaled), scale: type.scale }),
         };
       }),
-      generic([DATETIME, STRING], STRING, ({ settings }) => {
-        const formatterFor = rememberLast((pattern: string) =>
-          datetimeFormatter(pattern, TIMESTAMP, settings.timeZone),
-        );
-        return {
-          returns: STRING,
-          casts: [TIMESTAMP],
-          kernel: (time, pattern) => formatterFor(pattern)(time),
-        };
-      }),
+      generic([DATETIME, STRING], STRING, (call) => ({
+        returns: STRING,
+        casts: [TIMESTAMP],
+        kernel: timestampWriter(call),
+      })),
       prepared([exactly(BINARY), STRING], STRING, (call) => {
         const format = String(requireConstant(call, 1));
         const write = BINARY_WRITERS.get(format.toLowerCase());
