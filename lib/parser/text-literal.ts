@@ -4,6 +4,7 @@ import type { Span } from '../errors/span.js';
 import type { LiteralSyntax, Syntax } from '../tree/syntax.js';
 import { isDatetime } from '../types/traits.js';
 import { BINARY, STRING } from '../types/types.js';
+import { withoutHalves } from '../values/text.js';
 import type { Cursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import type { Token } from './lexer.js';
@@ -35,8 +36,7 @@ export function parseText(cursor: Cursor): TextLiteral {
   if (first.kind !== 'string') throw unexpected(cursor, 'text in quotes');
   let value = '';
   while (cursor.token.kind === 'string') value += contentOf(cursor.advance());
-  // UTF-8 cannot hold half of a surrogate pair, so Spark makes it a question mark.
-  value = value.replace(/\p{Surrogate}/gu, '?');
+  value = withoutHalves(value);
   const span = cursor.spanFrom(first.start);
   const text = { kind: 'literal', type: STRING, value, children: NO_CHILDREN, span } as const;
   return first.text.startsWith('"') ? { ...text, doubleQuoted: true } : text;

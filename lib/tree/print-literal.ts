@@ -1,14 +1,11 @@
 import { escapeControls } from '../errors/display.js';
 import { typeLabel } from '../types/traits.js';
-import { type SqlType, STRING } from '../types/types.js';
+import type { SqlType } from '../types/types.js';
 import { formatDecimal } from '../values/decimal.js';
-import { castTime } from '../values/time/cast.js';
-import type { Settings, Value } from '../values/value.js';
+import { intervalText } from '../values/time/interval-fields.js';
+import type { Int64, Value } from '../values/value.js';
 
 const NUMBER_SUFFIXES = { tinyint: 'Y', smallint: 'S', int: '', bigint: 'L', float: 'F', double: 'D' };
-
-/** An interval is spelt alike under all settings. */
-const ANY_SETTINGS: Settings = { timeZone: 'UTC', now: 0, decimalComma: false };
 
 /** A value of one of the types that have literals, as SQL that gives the same value and type. */
 export function printLiteral(type: SqlType, value: Value): string {
@@ -29,7 +26,7 @@ export function printLiteral(type: SqlType, value: Value): string {
       return `X'${Buffer.from(value as Uint8Array).toString('hex')}'`;
     case 'yearMonth':
     case 'dayTime':
-      return String(castTime(type, STRING, ANY_SETTINGS)?.(value));
+      return intervalText(value as Int64, type);
     default:
       return printText(String(value));
   }

@@ -1,11 +1,11 @@
 import {
   foldName,
   isDatetime,
-  isFloating,
   isIntegral,
   isInterval,
   isNested,
   isNumeric,
+  isText,
   isUntyped,
   sameType,
 } from './traits.js';
@@ -25,6 +25,7 @@ import {
   type StructType,
   structType,
   VARIANT,
+  VOID,
   YEAR_MONTH_UNITS,
 } from './types.js';
 
@@ -45,14 +46,14 @@ export function castsImplicitly(from: SqlType, to: SqlType): boolean {
     return castsImplicitly(from.key, to.key) && castsImplicitly(from.value, to.value);
   }
   if (isNested(from) || isNested(to) || to.kind === 'variant') return false;
-  if (from.kind === 'string' || from.kind === 'cell' || to.kind === 'string') return true;
+  if (isText(from) || to.kind === 'string') return true;
   if (isNumeric(from)) return isNumeric(to);
   return isDatetime(from) ? isDatetime(to) : from.kind === to.kind;
 }
 
 /** The type in which values of all `types` can meet, as in CASE, `coalesce` or `array`. */
 export function commonTypeOf(types: readonly SqlType[]): SqlType | undefined {
-  let common: SqlType | undefined = { kind: 'void' };
+  let common: SqlType | undefined = VOID;
   for (const type of types) common = common && commonType(common, type);
   return common;
 }
@@ -93,7 +94,7 @@ function withString(other: SqlType): SqlType | undefined {
 
 function widerNumber(left: SqlType, right: SqlType): SqlType {
   const [a, b] = [asDecimalType(left), asDecimalType(right)];
-  if (!a || !b || isFloating(left) || isFloating(right)) return DOUBLE;
+  if (!a || !b) return DOUBLE;
   if (isIntegral(left) && isIntegral(right)) return a.precision > b.precision ? left : right;
   // Past 38 digits Spark keeps the whole part and gives up fraction digits.
   const whole = Math.max(a.precision - a.scale, b.precision - b.scale);

@@ -1,9 +1,10 @@
 import { excerpt, quoted } from '../errors/display.js';
 import { orNull, rowError, type SqlxError } from '../errors/error.js';
-import { isDatetime, isIntegral, isNested, isNumeric, sameType, typeLabel } from '../types/traits.js';
+import { isDatetime, isIntegral, isNested, isNumeric, isText, sameType, typeLabel } from '../types/traits.js';
 import { type IntegralKind, type MapType, type SqlType, STRING, VARIANT } from '../types/types.js';
 import { castKernel } from './cast/index.js';
-import { parseDecimal } from './decimal.js';
+import { INTEGRAL_BITS } from './cast/numeric.js';
+import { parseDecimal, powerOfTen } from './decimal.js';
 import { toInt64 } from './int64.js';
 import { parseJson } from './json/parse.js';
 import { plainTextFor } from './json/write.js';
@@ -15,7 +16,6 @@ import { arrayIn, holdsNumber, objectIn, ownType, ownValue, textIn, variantField
 /** Gives undefined for a value that is not of the type. */
 type Reading<Input> = (input: Input) => Value | undefined;
 
-const INTEGRAL_BITS = { tinyint: 8, smallint: 16, int: 32, bigint: 64 };
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const HINT = 'Declare a type that holds it, or VARIANT to take any value.';
 
@@ -39,7 +39,7 @@ export function declaredReader(type: SqlType, settings: Settings): (variant: Var
 }
 
 function textReading(type: SqlType, settings: Settings, fromValue: Reading<Variant>): Reading<string> {
-  if (type.kind === 'string' || type.kind === 'cell') return (text) => text;
+  if (isText(type)) return (text) => text;
   if (type.kind === 'binary') return decodeBase64;
   if (isNested(type)) {
     const tryParse = orNull(parseJson);
@@ -68,7 +68,7 @@ function valueReading(type: SqlType, settings: Settings): Reading<Variant> {
       return (variant) => (holdsNumber(variant) ? variantAsDouble(variant) : undefined);
     case 'float':
     case 'decimal': {
-      // By way of its spelling, a number is rounded only once.
+      // By way of its spelling, a DECIMAL keeps the digits that a DOUBLE would lose.
       const cast = castFrom(STRING, type, settings);
       return (variant) => {
         if (!holdsNumber(variant)) return undefined;
@@ -123,7 +123,7 @@ function wholeSpelledBy(spelling: string): bigint | undefined {
   const decimal = parseDecimal(spelling);
   if (decimal?.unscaled === 0n) return 0n;
   if (!decimal || decimal.scale > spelling.length) return undefined;
-  const unit = 10n ** BigInt(Math.abs(decimal.scale));
+  const unit = powerOfTen(Math.abs(decimal.scale));
   if (decimal.scale < 0) return decimal.unscaled * unit;
   return decimal.unscaled % unit === 0n ? decimal.unscaled / unit : undefined;
 }

@@ -1,9 +1,9 @@
-import { type Decimal, divideRounded, powerOfTen } from './decimal.js';
-
 /**
  * Spark prints FLOAT and DOUBLE as Java 17 does, and casts them to DECIMAL through that text. Java
  * mostly picks the fewest digits, as JavaScript does, but has its own ways at the extremes.
  */
+import { type Decimal, divideRounded, powerOfTen } from './decimal.js';
+
 interface Format {
   readonly significandBits: number;
   /** The exponent of the last bit of the smallest number. */

@@ -1,5 +1,7 @@
 import { isNumeric, typeKey } from '../types/traits.js';
 import { type SqlType, VARIANT } from '../types/types.js';
+import { powerOfTen } from './decimal.js';
+import { toInt64 } from './int64.js';
 import { sortedEntries, variantAsDouble } from './order.js';
 import type { Boxed, List, SqlMap, Value, Variant, VariantObject } from './value.js';
 import { ownType, ownValue, textIn } from './variant.js';
@@ -109,9 +111,8 @@ function numberKey(number: number): Key {
 }
 
 function decimalKey(variant: Variant, unscaled: bigint, scale: number): Key {
-  const unit = 10n ** BigInt(scale);
-  if (unscaled % unit === 0n)
-    return Number.isSafeInteger(Number(unscaled / unit)) ? Number(unscaled / unit) : unscaled / unit;
+  const unit = powerOfTen(scale);
+  if (unscaled % unit === 0n) return toInt64(unscaled / unit);
   const digits = String(unscaled).replace(/0+$/, '');
   // Up to 15 digits, a DOUBLE tells any two decimals apart.
   return digits.length <= 15

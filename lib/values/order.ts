@@ -1,5 +1,6 @@
-import { isNumeric } from '../types/traits.js';
+import { isFloating, isNumeric } from '../types/traits.js';
 import { type SqlType, VARIANT } from '../types/types.js';
+import { powerOfTen } from './decimal.js';
 import { numberSpelledBy } from './spelled.js';
 import type { Int64, List, Present, Settings, SqlMap, Value, Variant, VariantObject } from './value.js';
 import { ownType, ownValue } from './variant.js';
@@ -65,8 +66,7 @@ export function compareVariantNumbers(left: Variant, right: Variant): number {
   if (leftScale === undefined || rightScale === undefined) {
     return compareNumbers(variantAsDouble(left), variantAsDouble(right));
   }
-  const scaled = (number: Variant, by: number): bigint =>
-    BigInt(ownValue(number) as Int64) * 10n ** BigInt(by);
+  const scaled = (number: Variant, by: number): bigint => BigInt(ownValue(number) as Int64) * powerOfTen(by);
   return compareNumbers(scaled(left, rightScale), scaled(right, leftScale));
 }
 
@@ -86,7 +86,7 @@ export function variantAsDouble(number: Variant): number {
 function scaleOf(number: Variant): number | undefined {
   const type = ownType(number);
   if (type.kind === 'decimal') return type.scale;
-  return type.kind === 'double' || type.kind === 'float' ? undefined : 0;
+  return isFloating(type) ? undefined : 0;
 }
 
 function compareLists(left: List, right: List, at: (index: number) => Comparator<Value>): number {

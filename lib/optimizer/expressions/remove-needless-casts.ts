@@ -1,9 +1,8 @@
 import { callOf } from '../../tree/expression.js';
 import { isIntegral, sameType } from '../../types/traits.js';
 import type { SqlType } from '../../types/types.js';
+import { INTEGRAL_BITS } from '../../values/cast/numeric.js';
 import { expressionRule } from '../rule.js';
-
-const WIDTHS = ['tinyint', 'smallint', 'int', 'bigint'];
 
 /** Drops a cast to the type that a value already has, and an integer's widening on its way to another. */
 export const removeNeedlessCasts = expressionRule('remove needless casts', (expr, builder) => {
@@ -17,5 +16,5 @@ export const removeNeedlessCasts = expressionRule('remove needless casts', (expr
 });
 
 function widens(from: SqlType, to: SqlType): boolean {
-  return isIntegral(from) && WIDTHS.indexOf(from.kind) < WIDTHS.indexOf(to.kind);
+  return isIntegral(from) && isIntegral(to) && INTEGRAL_BITS[from.kind] < INTEGRAL_BITS[to.kind];
 }

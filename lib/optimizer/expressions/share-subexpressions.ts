@@ -22,8 +22,10 @@ export function sharing(
   const prints = new Fingerprints();
   const met = new Set<number>();
   const names = new Map<number, string>();
+  const printOf = (expr: Expr): number | undefined =>
+    expr.kind !== 'and' && expr.kind !== 'or' && worthwhile(expr) ? prints.of(expr) : undefined;
   const count = (expr: Expr): void => {
-    const print = expr.kind !== 'and' && expr.kind !== 'or' && worthwhile(expr) ? prints.of(expr) : undefined;
+    const print = printOf(expr);
     if (print === undefined || !met.has(print) || !isSelfContained(expr)) expr.children.forEach(count);
     else if (!names.has(print)) names.set(print, `${prefix}${names.size + 1}`);
     if (print !== undefined) met.add(print);
@@ -31,8 +33,8 @@ export function sharing(
   exprs.forEach(count);
 
   const mark = (expr: Expr): Expr => {
-    const name =
-      expr.kind !== 'and' && expr.kind !== 'or' && worthwhile(expr) ? names.get(prints.of(expr)) : undefined;
+    const print = printOf(expr);
+    const name = print === undefined ? undefined : names.get(print);
     const marked = mapChildren(expr, mark);
     return name ? { kind: 'shared', name, type: expr.type, children: [marked] } : marked;
   };

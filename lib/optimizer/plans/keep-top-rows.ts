@@ -10,6 +10,7 @@ export const keepTopRows = planRule('keep top rows', (node): Plan => {
 
 function withTop(plan: Plan, top: number): Plan | undefined {
   if (plan.kind === 'sort') return plan.top === undefined ? { ...plan, top } : undefined;
-  const below = plan.kind === 'project' ? withTop(plan.children[0], top) : undefined;
-  return plan.kind === 'project' && below ? { ...plan, children: [below] } : undefined;
+  if (plan.kind !== 'project') return undefined;
+  const below = withTop(plan.children[0], top);
+  return below && { ...plan, children: [below] };
 }

@@ -36,8 +36,8 @@ export function castNumber(from: SqlType, to: SqlType): CastKernel {
   if (to.kind === 'boolean') return (value) => value !== 0 && value !== 0n;
   if (to.kind === 'decimal') return toDecimal(from, to);
   if (isIntegral(to)) return toIntegral(from, to);
-  if (from.kind !== 'decimal') return to.kind === 'double' ? toDouble : toFloat;
   const round = to.kind === 'double' ? toDouble : toFloat;
+  if (from.kind !== 'decimal') return round;
   return taking((unscaled: bigint) => round(decimalToDouble(unscaled, from.scale)));
 }
 

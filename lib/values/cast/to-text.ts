@@ -1,6 +1,7 @@
 import { isDatetime, isInterval } from '../../types/traits.js';
 import { type SqlType, STRING, VARIANT } from '../../types/types.js';
 import { jsonTextFor } from '../json/write.js';
+import { fromUtf8 } from '../text.js';
 import { castTime } from '../time/cast.js';
 import type { List, Present, Settings, SqlMap, Value, Variant } from '../value.js';
 import { ownType, ownValue } from '../variant.js';
@@ -13,7 +14,7 @@ export function printerFor(type: SqlType, settings: Settings): Printer {
   if (isDatetime(type) || isInterval(type)) return castTime(type, STRING, settings) as Printer;
   switch (type.kind) {
     case 'binary':
-      return (bytes) => Buffer.from(bytes as Uint8Array).toString();
+      return (bytes) => fromUtf8(bytes as Uint8Array);
     case 'array': {
       const element = partPrinter(type.element, settings);
       return (list) => `[${(list as List).map(element).join(', ')}]`;

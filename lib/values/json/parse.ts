@@ -2,6 +2,7 @@ import { quoted } from '../../errors/display.js';
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { MAX_RECORD_DEPTH } from '../../errors/limits.js';
 import { DOUBLE, STRING } from '../../types/types.js';
+import { nextOffset } from '../text.js';
 import type { Variant, VariantArray } from '../value.js';
 import { spelledNumber, VARIANT_OBJECT } from '../variant.js';
 import {
@@ -181,7 +182,7 @@ class Parser {
 
   private place(): string {
     let [line, column] = [1, 1];
-    for (let at = 0; at < this.at; at += (this.text.codePointAt(at) as number) > 0xffff ? 2 : 1) {
+    for (let at = 0; at < this.at; at = nextOffset(this.text, at)) {
       if (this.text.charCodeAt(at) === LINE_FEED) [line, column] = [line + 1, 0];
       column++;
     }

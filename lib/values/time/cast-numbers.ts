@@ -2,7 +2,8 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { isFloating, isIntegral, typeLabel } from '../../types/traits.js';
 import { type DecimalType, type IntegralKind, type SqlType, TIMESTAMP } from '../../types/types.js';
-import { divideRounded, fitsPrecision, formatDecimal, rescale } from '../decimal.js';
+import { rangeTest } from '../cast/numeric.js';
+import { divideRounded, fitsPrecision, formatDecimal, powerOfTen, rescale } from '../decimal.js';
 import { exactProduct, fitsInt64, MAX_INT64, MIN_INT64, toInt64 } from '../int64.js';
 import type { Int64 } from '../value.js';
 import { FIELD_SIZES, fitsInterval, type IntervalType } from './interval-fields.js';
@@ -10,17 +11,11 @@ import { SECOND, unitsIn, wholeUnits } from './micros.js';
 
 type NumberCast = ((value: never) => Int64) | undefined;
 
-const INTEGRAL_LIMITS: Record<IntegralKind, number> = {
-  tinyint: 2 ** 7,
-  smallint: 2 ** 15,
-  int: 2 ** 31,
-  bigint: 2 ** 63,
-};
 const HINT = 'try_cast gives NULL for such values.';
 
 export function timestampToNumber(to: SqlType): NumberCast {
   const seconds = (instant: Int64): number => Number(instant) / SECOND;
-  if (isIntegral(to)) return (instant: Int64) => toIntegral(unitsIn(instant, SECOND), to);
+  if (isIntegral(to)) return toIntegral((instant) => unitsIn(instant, SECOND), to);
   if (to.kind === 'double') return seconds;
   if (to.kind === 'float') return (instant: Int64) => Math.fround(seconds(instant));
   return to.kind === 'decimal' ? (instant: Int64) => toDecimal(BigInt(instant), 6, to) : undefined;
@@ -31,7 +26,7 @@ export function numberToTimestamp(from: SqlType): NumberCast {
   if (isFloating(from)) return floatingToTimestamp;
   if (from.kind !== 'decimal') return undefined;
   return (unscaled: bigint) => {
-    const micros = wholeUnits(unscaled * BigInt(SECOND), 10n ** BigInt(from.scale));
+    const micros = wholeUnits(unscaled * BigInt(SECOND), powerOfTen(from.scale));
     if (fitsInt64(micros)) return micros;
     throw overflow(formatDecimal(unscaled, from.scale), TIMESTAMP);
   };
@@ -60,7 +55,7 @@ function floatingToTimestamp(seconds: number): Int64 {
 
 export function intervalToNumber(from: IntervalType, to: SqlType): NumberCast {
   const count = (length: Int64): Int64 => wholeUnits(length, FIELD_SIZES[from.to]);
-  if (isIntegral(to)) return (length: Int64) => toIntegral(count(length), to);
+  if (isIntegral(to)) return toIntegral(count, to);
   if (to.kind !== 'decimal') return undefined;
   if (from.to === 'second') return (length: Int64) => toDecimal(BigInt(length), 6, to);
   return (length: Int64) => toDecimal(BigInt(count(length)), 0, to);
@@ -69,7 +64,7 @@ export function intervalToNumber(from: IntervalType, to: SqlType): NumberCast {
 export function numberToInterval(from: SqlType, to: IntervalType): NumberCast {
   if (!isIntegral(from) && from.kind !== 'decimal') return undefined;
   const scale = from.kind === 'decimal' ? from.scale : 0;
-  const [size, divisor] = [BigInt(FIELD_SIZES[to.to]), 10n ** BigInt(scale)];
+  const [size, divisor] = [BigInt(FIELD_SIZES[to.to]), powerOfTen(scale)];
   return (count: Int64) => {
     const length = toInt64(divideRounded(BigInt(count) * size, divisor));
     if (fitsInterval(length, to)) return length;
@@ -77,9 +72,16 @@ export function numberToInterval(from: SqlType, to: IntervalType): NumberCast {
   };
 }
 
-function toIntegral(whole: Int64, to: Extract<SqlType, { kind: IntegralKind }>): Int64 {
-  if (whole >= -INTEGRAL_LIMITS[to.kind] && whole < INTEGRAL_LIMITS[to.kind]) return whole;
-  throw overflow(whole, to);
+function toIntegral(
+  count: (value: Int64) => Int64,
+  to: Extract<SqlType, { kind: IntegralKind }>,
+): NumberCast {
+  const fits = rangeTest(to.kind);
+  return (value: Int64) => {
+    const whole = count(value);
+    if (fits(whole)) return whole;
+    throw overflow(whole, to);
+  };
 }
 
 function toDecimal(unscaled: bigint, scale: number, to: DecimalType): bigint {

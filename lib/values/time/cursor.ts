@@ -2,13 +2,11 @@ const ZERO = 48;
 
 /** A place in a date's or a timestamp's text, which the readers move forward. */
 export class Cursor {
+  at = 0;
   /** How many digits the last `number` read. */
   width = 0;
 
-  constructor(
-    readonly text: string,
-    public at = 0,
-  ) {}
+  constructor(readonly text: string) {}
 
   get atEnd(): boolean {
     return this.at === this.text.length;
