@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { allHoldAtOnce, readLines } from './support/checks.js';
 import { start } from './support/command.js';
-import { loosened, readValues, sameValue } from './support/exact-json.js';
+import { readValues, sameRows } from './support/exact-json.js';
 
 const DATA = fileURLToPath(new URL('conformance/data', import.meta.url));
 const STACK_FRAME = /^\s+at .*:\d+:\d+/m;
@@ -30,13 +30,8 @@ async function queryFault(line) {
   const { sql, input, tables, ordered } = JSON.parse(line);
   const lookups = tables.map((file) => `--table=${parse(file).name}=${file}`);
   const { stdout, stderr, status } = await launch([sql, input, '--output=ndjson', ...lookups]);
-  const unmatched = readValues(stdout).map(loosened);
-  const take = (row) => {
-    const index = unmatched.findIndex((candidate) => sameValue(row, candidate, TOLERANCE));
-    return (ordered ? index === 0 : index >= 0) && unmatched.splice(index, 1);
-  };
-  const holds =
-    status === 0 && readValues(line)[0].get('rows').map(loosened).every(take) && unmatched.length === 0;
+  const expected = readValues(line)[0].get('rows');
+  const holds = status === 0 && sameRows(expected, readValues(stdout), ordered, TOLERANCE);
   return !holds && `${sql}: got ${stderr}${stdout.slice(0, 500)}`;
 }
 

@@ -115,8 +115,6 @@ t.test('names', async (t) => {
 
 t.test('a header that cannot be read names the cause', async (t) => {
   const cases = [
-    [Buffer.from('\ufeffa,b\n', 'utf16le'), /UTF-16.*\n.*--encoding utf-16le/],
-    [Buffer.from('ab,c\n', 'utf16le').swap16(), /--encoding utf-16be/],
     [Buffer.from('café,b\n1,2\n', 'latin1'), /line 1.*\n.*--encoding/],
     ['\na,"b\n1,2\n', /line 2.*never closed/],
     ['a,b;c\n1,2;3\n', /--delimiter ',' or --delimiter ';'/],

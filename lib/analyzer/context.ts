@@ -56,6 +56,11 @@ export interface Entry<Value extends Expr = Column> {
   readonly longName?: string | undefined;
 }
 
+/** The entries that a bare `*` stands for. */
+export function shownOf(entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ hidden }) => !hidden);
+}
+
 export interface OpenRecord {
   /** Where its fields are in a table's records, if that is known. */
   readonly origin?: Pick<Watch, 'table' | 'path'> | undefined;

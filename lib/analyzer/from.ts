@@ -6,7 +6,7 @@ import type { From, Join, LateralView, TableAlias, TableName, Values } from '../
 import { foldName } from '../types/traits.js';
 import { BOOLEAN, VARIANT } from '../types/types.js';
 import { unify } from './conditions.js';
-import { at, type Context, type Entry, type Relation, type Table } from './context.js';
+import { at, type Context, type Entry, type Relation, shownOf, type Table } from './context.js';
 import { resolve, resolveCondition } from './expression.js';
 import { resolveGenerator } from './generator.js';
 import { Scope } from './scope.js';
@@ -88,7 +88,7 @@ export function scan(table: string | undefined, { builder, catalog }: Context): 
 
 export function aliased({ plan, entries }: Relation, alias: TableAlias | undefined): Relation {
   const names = alias?.columns ?? [];
-  const visible = entries.filter(({ hidden }) => !hidden);
+  const visible = shownOf(entries);
   if (names.length > 0 && (names.length !== visible.length || visible.some(({ open }) => open))) {
     const has = visible.some(({ open }) => open) ? 'no fixed columns' : `${visible.length} columns`;
     throw queryError(

@@ -1,7 +1,7 @@
 import type { Expr } from '../tree/expression.js';
 import { expressionsOf, outputOf, type Plan } from '../tree/plan.js';
 import { allNodes, someNode, transformUp } from '../tree/traverse.js';
-import type { Relation } from './context.js';
+import { type Relation, shownOf } from './context.js';
 import { ONE_ROW } from './from.js';
 
 /** A nested SELECT with no FROM means the input if it reads or counts it, and otherwise one row. */
@@ -9,7 +9,7 @@ export function withoutUnusedInput(relation: Relation, input: Plan): Relation {
   const inputIds = new Set(outputOf(input).map(({ id }) => id));
   const readsInput = (expr: Expr): boolean =>
     someNode(expr, (node) => node.kind === 'column' && inputIds.has(node.id));
-  const entries = relation.entries.filter(({ hidden }) => !hidden);
+  const entries = shownOf(relation.entries);
   const computes = (node: Plan): readonly Expr[] =>
     node.kind === 'project'
       ? node.items.filter(({ column, expr }) => column !== expr).map(({ expr }) => expr)

@@ -6,7 +6,7 @@ import type { Query } from '../tree/query.js';
 import { someNode } from '../tree/traverse.js';
 import { VARIANT } from '../types/types.js';
 import type { Builder } from './builder.js';
-import type { Catalog, Context, Relation, Watch } from './context.js';
+import { type Catalog, type Context, type Relation, shownOf, type Watch } from './context.js';
 import { analyzeQuery } from './query.js';
 import { recordOf } from './record.js';
 
@@ -55,7 +55,7 @@ export function analyze(query: Query, sql: string, catalog: Catalog, builder: Bu
 }
 
 function resultOf({ plan, entries }: Relation, builder: Builder): Pick<Analysis, 'plan' | 'shape'> {
-  const shown = entries.filter(({ hidden }) => !hidden);
+  const shown = shownOf(entries);
   const names = new Set<string>();
   for (const { name } of shown.filter(({ open }) => !open)) {
     if (names.has(name)) {

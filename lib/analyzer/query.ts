@@ -7,7 +7,7 @@ import type { Syntax } from '../tree/syntax.js';
 import { foldName, isIntegral, isUntyped } from '../types/traits.js';
 import { BIGINT } from '../types/types.js';
 import { unify } from './conditions.js';
-import { at, type Context, type Entry, type Relation } from './context.js';
+import { at, type Context, type Entry, type Relation, shownOf } from './context.js';
 import { resolve } from './expression.js';
 import { aliased, analyzeValues } from './from.js';
 import { planSort, resolveOrderBy } from './ordering.js';
@@ -60,7 +60,7 @@ function analyzeBody(body: Query['body'], context: Context, outer: Scope | undef
 function analyzeUnion({ operands, all }: Union, context: Context, outer: Scope | undefined): Relation {
   const { builder } = context;
   const sides = operands.map((operand) => analyzeBody(operand, context, outer));
-  const shown = sides.map(({ entries }) => entries.filter(({ hidden }) => !hidden));
+  const shown = sides.map(({ entries }) => shownOf(entries));
   const open = shown.flat().some((entry) => entry.open);
   const rows: Expr[][] = shown.map((entries) =>
     open ? [recordOf(builder, entries)] : entries.map(({ value }) => value),
@@ -96,11 +96,7 @@ function analyzeUnion({ operands, all }: Union, context: Context, outer: Scope |
 
 function sorted({ plan, entries }: Relation, orderBy: readonly SortItem[], context: Context): Relation {
   if (orderBy.length === 0) return { plan, entries };
-  const orderings = resolveOrderBy(
-    orderBy,
-    entries.filter(({ hidden }) => !hidden),
-    { context, scope: new Scope(entries) },
-  );
+  const orderings = resolveOrderBy(orderBy, shownOf(entries), { context, scope: new Scope(entries) });
   forbid(
     orderings.map(({ key }) => key),
     ['aggregate', 'window', 'subquery'],

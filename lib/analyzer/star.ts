@@ -8,7 +8,7 @@ import { foldName, matchName, typeLabel } from '../types/traits.js';
 import { arrayType, type SqlType, STRING, structType } from '../types/types.js';
 import type { List, Value, Variant } from '../values/value.js';
 import { arrayIn, objectIn } from '../values/variant.js';
-import { at, type Entry } from './context.js';
+import { at, type Entry, shownOf } from './context.js';
 import { type Environment, resolve, watch } from './expression.js';
 import { fieldIndex, fieldOf } from './fields.js';
 import { Scope } from './scope.js';
@@ -20,7 +20,7 @@ export function expandStar(star: StarSyntax, env: Environment): Entry<Expr>[] {
 }
 
 function entriesOf({ qualifier, span }: StarSyntax, env: Environment): Entry<Expr>[] {
-  if (qualifier.length === 0) return env.scope.entries.filter(({ hidden }) => !hidden);
+  if (qualifier.length === 0) return shownOf(env.scope.entries);
   const table = qualifier.length === 1 ? env.scope.table(qualifier[0]) : undefined;
   if (table)
     return table.filter(({ hidden }) => hidden !== 'fact').map((entry) => ({ ...entry, hidden: undefined }));

@@ -18,7 +18,7 @@ import { replaceDown, transformUp } from '../tree/traverse.js';
 import { BOOLEAN, type StructType } from '../types/types.js';
 import type { List } from '../values/value.js';
 import type { Builder } from './builder.js';
-import type { Relation } from './context.js';
+import { type Relation, shownOf } from './context.js';
 import { type Decorrelated, Decorrelator, unsupported } from './decorrelate.js';
 import { type Environment, resolve } from './expression.js';
 import type { Scope } from './scope.js';
@@ -119,8 +119,7 @@ function attach(
     const found = builder.column('exists', BOOLEAN);
     return { value: found, conditions: [chain('and', ties)], join: markJoin(rows, [found]) };
   }
-  const isTuple =
-    tested.type.kind === 'struct' && relation.entries.filter(({ hidden }) => !hidden).length > 1;
+  const isTuple = tested.type.kind === 'struct' && shownOf(relation.entries).length > 1;
   const parts = isTuple ? partsOf(tested, tested.type as StructType) : [tested];
   const members = resultOf(relation, parts.length);
   if (!alwaysOneRow) return attachIn(decorrelator.lift(plan), parts, members, builder);
@@ -137,7 +136,7 @@ function partsOf(tuple: Expr, { fields }: StructType): Expr[] {
 
 /** The subquery's columns, which must be `width` in number. */
 function resultOf({ entries }: Relation, width: number): Expr[] {
-  const visible = entries.filter(({ hidden }) => !hidden);
+  const visible = shownOf(entries);
   if (visible.length === width && !visible.some(({ open }) => open)) return visible.map(({ value }) => value);
   const wanted = width === 1 ? 'one column' : `${width} columns`;
   throw queryError('INVALID_SUBQUERY_EXPRESSION', `This subquery must select ${wanted}.`);

@@ -1,6 +1,5 @@
 import { resolveRunOptions } from '../api/prepare.js';
-import { escapeControls } from '../errors/display.js';
-import { counted } from '../formats/csv/problems.js';
+import { counted, escapeControls } from '../errors/display.js';
 import type { ResultShape } from '../formats/writer.js';
 import { type Description, describeSources } from '../stream/describe.js';
 import { ByteSink } from '../stream/sink.js';

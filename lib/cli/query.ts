@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { prepare, type Recipe, resolveRunOptions } from '../api/prepare.js';
-import { counted } from '../formats/csv/problems.js';
+import { counted } from '../errors/display.js';
 import { ByteJob } from '../stream/byte-job.js';
 import type { RunOptions } from '../stream/options.js';
 import type { ByteSource } from '../stream/source.js';

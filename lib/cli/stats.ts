@@ -1,4 +1,4 @@
-import { counted } from '../formats/csv/problems.js';
+import { counted } from '../errors/display.js';
 import type { ByteJob } from '../stream/byte-job.js';
 
 const UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];

@@ -29,6 +29,10 @@ export function quoted(text: string): string {
   return `'${excerpt(text)}'`;
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** The candidate that `name` is most likely a misspelling of, if any is close. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

@@ -9,6 +9,9 @@ export const MAX_RECORD_DEPTH = 1000;
 /** The default for `maxRecordSize`, in bytes. */
 export const MAX_RECORD_SIZE = 64 * 1024 * 1024;
 
+/** How much of an oversized record is kept for the rejects. */
+export const OVERSIZED_EXCERPT = 1024;
+
 const MAX_VALUE_SIZE = { characters: 128 * 1024 * 1024, elements: 10_000_000 };
 
 /** Refuses a computed text or array before it is built. */

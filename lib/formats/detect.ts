@@ -17,6 +17,7 @@ const SIGNATURES: readonly (readonly [start: string, what: string, hint: string]
   ['\x1f\x8b', 'gzip data', 'Pipe it through gunzip, or name a file that ends in .gz.'],
   ['\x28\xb5\x2f\xfd', 'zstd data', 'Pipe it through zstd -d.'],
   ['PK\x03\x04', 'a zip archive or an Excel workbook', 'Unzip it, or save the sheet as CSV.'],
+  ['\xd0\xcf\x11\xe0', 'an Excel workbook', 'Save the sheet as CSV.'],
   ['PAR1\x15', 'a Parquet file', 'Convert it to NDJSON or CSV.'],
 ];
 

@@ -1,8 +1,8 @@
 import type { Key } from '../values/key.js';
-import { checkEntries, ENTRY_BYTES } from './aggregate/ledger.js';
-import { rowKeyFor } from './aggregate/row-key.js';
+import { checkEntries, ENTRY_BYTES } from './ledger.js';
 import { sizeOf } from './memory.js';
 import type { Emit, Operator, OperatorContext } from './operator.js';
+import { rowKeyFor } from './row-key.js';
 import type { Slot } from './specs.js';
 
 /** Passes on, at once, each row that differs in `slots` from all before it. */

@@ -130,7 +130,7 @@ class Pipeline {
     const push: Emit = (row) => (groups.splitting ? recent.push(row) : total.push(row));
     const rows = (): Iterable<Row | Error> => {
       groups.merge(groups.take());
-      return total.flush?.() ?? [];
+      return total.flush();
     };
     return [
       ...this.connect(plan.children[0], { emit: push, demand, groups }),

@@ -1,5 +1,5 @@
 import { rowOrder, sortedPositions } from '../functions/aggregate/row-order.js';
-import { Ledger } from './aggregate/ledger.js';
+import { Ledger } from './ledger.js';
 import { sizeOf } from './memory.js';
 import type { Operator, OperatorContext, Row } from './operator.js';
 import type { SortSpec } from './specs.js';

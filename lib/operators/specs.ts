@@ -46,8 +46,6 @@ export interface WatermarkSpec {
   readonly delay: Int64;
 }
 
-export type { FrameOffset };
-
 export type WindowCall = { readonly frame: Frame<FrameOffset> } & (
   | { readonly kind: 'aggregate'; readonly call: AggregateCall }
   | { readonly kind: 'window'; readonly kernel: WindowKernel; readonly args: readonly Slot[] }

@@ -1,4 +1,4 @@
-import type { Entry } from '../analyzer/context.js';
+import { type Entry, shownOf } from '../analyzer/context.js';
 import { analyzeFrom } from '../analyzer/from.js';
 import { analyzeQuery, withCommonTables } from '../analyzer/query.js';
 import { Scope } from '../analyzer/scope.js';
@@ -62,7 +62,7 @@ function placeAmong(
 
 function columnsOf(body: Body, { context }: Translation, outer: Scope | undefined): Entry[] {
   const { entries } = analyzeQuery({ with: [], body, orderBy: [], span: body.span }, context, outer);
-  return entries.filter(({ hidden }) => !hidden);
+  return shownOf(entries);
 }
 
 function translateSorted(

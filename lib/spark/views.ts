@@ -1,7 +1,7 @@
 import { excerpt } from '../errors/display.js';
 import { runError } from '../errors/error.js';
 import { describeSources } from '../stream/describe.js';
-import type { Dialect } from '../stream/dialect.js';
+import { type Dialect, headersOf } from '../stream/dialect.js';
 import type { RunOptions } from '../stream/options.js';
 import { allNames, headerSchema, namedBySchema, OPEN_SCHEMA } from '../stream/schema.js';
 import { printType } from '../tree/print-literal.js';
@@ -42,7 +42,7 @@ export async function viewOver(
 ): Promise<View> {
   const description = await describeSources(paths.map(openFile), options, settings);
   const dialects = description.dialects.map((dialect) => namedBySchema(dialect, declared, options.csv));
-  const headers = dialects.flatMap((dialect) => (dialect.kind === 'csv' ? [dialect.layout.names] : []));
+  const headers = headersOf(dialects);
   const isCsv = headers.length > 0;
   const json = dialects.findIndex(({ kind }) => kind === 'json');
   if (isCsv && json >= 0)

@@ -2,7 +2,7 @@ import { runError, SqlxError, withDetails } from '../errors/error.js';
 import type { OutputFormat } from '../formats/index.js';
 import type { ReadStep } from '../operators/pipeline.js';
 import { BytePass } from './byte-pass.js';
-import { type Dialect, dialectOf } from './dialect.js';
+import { type Dialect, dialectOf, headersOf } from './dialect.js';
 import { ioError } from './io-error.js';
 import { notesOf } from './lookup.js';
 import type { RunOptions } from './options.js';
@@ -59,9 +59,7 @@ export class ByteJob {
     for (const source of this.sources.slice(this.dialects.length)) {
       this.dialects.push(namedBySchema(await dialectOf(source, options), declared, options.csv));
     }
-    const headers = this.dialects.flatMap((dialect) =>
-      dialect.kind === 'csv' ? [dialect.layout.names] : [],
-    );
+    const headers = headersOf(this.dialects);
     if (headers.length === 0) return statement.programFor();
     const json = this.sources[this.dialects.findIndex(({ kind }) => kind === 'json')];
     if (json)

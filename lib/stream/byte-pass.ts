@@ -3,7 +3,7 @@ import type { ByteReader } from '../formats/reader.js';
 import type { ReadStep } from '../operators/pipeline.js';
 import { type Dialect, give, readerFor, startOf } from './dialect.js';
 import { type Sightings, sightingsOf } from './observer.js';
-import type { Records } from './records.js';
+import { type Records, recordsOf } from './records.js';
 import type { Run } from './run.js';
 import type { ByteSource, Use } from './source.js';
 
@@ -21,10 +21,6 @@ export function readBlock(
   reader.commit(length);
   if (length === 0) reader.end();
   return length;
-}
-
-export function recordsOf(reader: ByteReader, source: string | undefined): Records {
-  return { source, cursor: reader, next: () => reader.next() };
 }
 
 /** One step's pass over one source, in order and on this thread. */

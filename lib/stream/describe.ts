@@ -1,15 +1,15 @@
 import { SqlxError } from '../errors/error.js';
 import { Demand } from '../operators/limit.js';
+import { printName } from '../tree/print-literal.js';
 import { typeLabel } from '../types/traits.js';
 import { type Field, type Schema, type SqlType, VARIANT } from '../types/types.js';
 import type { Settings, Variant } from '../values/value.js';
-import { recordsOf } from './byte-pass.js';
 import { type Dialect, dialectOf, give, readerFor, startOf } from './dialect.js';
 import { Faults } from './faults.js';
 import { ioError } from './io-error.js';
 import { notesOf } from './lookup.js';
 import type { RunOptions } from './options.js';
-import { pump } from './records.js';
+import { NEVER_FULL, pump, recordsOf } from './records.js';
 import { MAX_PATHS, type PathSummary, Shape } from './shape.js';
 import type { ByteSource } from './source.js';
 
@@ -67,7 +67,7 @@ async function survey(
   const [records, record] = [recordsOf(reader, source.name), reader.field(0)];
   const demand = new Demand();
   const next = (): ReturnType<typeof pump> =>
-    pump(records, () => shape.add(record() as Variant), demand, { full: false }, { records: 0 });
+    pump(records, () => shape.add(record() as Variant), demand, NEVER_FULL, { records: 0 });
   const consume = async (): Promise<void> => {
     for (let stop = next(); stop instanceof SqlxError; stop = next()) await faults.settle(stop);
   };
@@ -89,8 +89,7 @@ function ddlOf({ fields, open }: Schema): string {
 }
 
 function fieldDdl({ name, type }: Field, separator: string): string {
-  const quoted = /^[a-z_]\w*$/i.test(name) ? name : `\`${name.replaceAll('`', '``')}\``;
-  return `${quoted}${separator}${typeDdl(type)}`;
+  return `${printName(name)}${separator}${typeDdl(type)}`;
 }
 
 function typeDdl(type: SqlType): string {

@@ -1,4 +1,5 @@
-import { type CsvLayout, readCsvHeader } from '../formats/csv/header.js';
+import { readCsvHeader } from '../formats/csv/header.js';
+import type { CsvLayout } from '../formats/csv/layout.js';
 import { csvReader } from '../formats/csv/reader.js';
 import { formatByContent, formatByName } from '../formats/detect.js';
 import type { InputFormat } from '../formats/index.js';
@@ -58,6 +59,11 @@ export function dialectAt(
 
 function saysCsv({ csv }: ReadOptions): boolean {
   return csv.delimiter !== undefined || csv.header === false;
+}
+
+/** The column names of each source that is CSV. */
+export function headersOf(dialects: readonly Dialect[]): (readonly string[])[] {
+  return dialects.flatMap((dialect) => (dialect.kind === 'csv' ? [dialect.layout.names] : []));
 }
 
 /** Where a source's records begin. */

@@ -23,20 +23,17 @@ export class Faults {
     this.reported = rereads ? new Set() : undefined;
   }
 
-  /** Whether this error will end the run. A late row is no fault of the data, so it never does. */
-  isFatal({ code }: Pick<SqlxError, 'code'>): boolean {
-    return this.options.onError === 'fail' && code !== 'LATE_ROW';
-  }
-
   /** Throws if the run must end. */
   async settle(error: SqlxError): Promise<void> {
     const { onError, maxErrors } = this.options;
-    if (this.isFatal(error)) throw withWayOut(error);
+    const isLate = error.code === 'LATE_ROW';
+    // A late row is no fault of the data.
+    if (onError === 'fail' && !isLate) throw withWayOut(error);
     const place = `${error.line} ${error.source} ${this.reported && typeof error.record === 'string' ? error.record : ''}`;
     if (error.line !== undefined && this.reported?.has(place)) return;
     this.reported?.add(place);
 
-    const tally = error.code === 'LATE_ROW' ? this.late : this.rejected;
+    const tally = isLate ? this.late : this.rejected;
     tally.count++;
     tally.first ??= error;
     if (typeof onError === 'function') await onError(error);

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import { sizeOf } from '../operators/memory.js';

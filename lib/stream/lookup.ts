@@ -9,7 +9,7 @@ import { objectIn } from '../values/variant.js';
 import { type Dialect, dialectAt, give, type ReadOptions, readerFor, startOf } from './dialect.js';
 import { ioError } from './io-error.js';
 import type { RunOptions, Warning } from './options.js';
-import type { Records } from './records.js';
+import { type Records, recordsOf } from './records.js';
 import { headerSchema } from './schema.js';
 import { isGzip, zlib } from './source.js';
 
@@ -54,7 +54,7 @@ export function tableOfFile(path: string, settings: Settings, given: RunOptions)
     const reader = readerFor(dialect, fields, settings, options);
     give(reader, bytes.subarray(startOf(dialect).offset));
     reader.end();
-    return { source: path, cursor: reader, next: () => reader.next() };
+    return recordsOf(reader, path);
   };
   if (dialect.kind !== 'csv') return openTable(records);
   return {

@@ -36,7 +36,7 @@ export interface RunOptions {
   readonly engine: Engine;
 }
 
-/** Switches between each fast path and its plain twin. Only the tests and benchmarks change them. */
+/** Switches between each fast path and its plain twin. Only the tests change them. */
 export interface Engine {
   readonly backend: Backend;
   readonly scanner: boolean;

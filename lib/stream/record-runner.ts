@@ -10,7 +10,7 @@ import type { Value } from '../values/value.js';
 import { give, readerFor } from './dialect.js';
 import type { LookupTable } from './lookup.js';
 import type { RunOptions } from './options.js';
-import { pump } from './records.js';
+import { NEVER_FULL, pump } from './records.js';
 import type { Sink } from './sink.js';
 import type { Statement } from './statement.js';
 
@@ -126,7 +126,7 @@ export class RecordRunner {
       wantedFields(step.scan),
     );
     const handle = step.attach({ cursor: records.cursor, fact: this.fact, copies: false });
-    const stop = pump(records, handle, step.demand, { full: false }, { records: 0 });
+    const stop = pump(records, handle, step.demand, NEVER_FULL, { records: 0 });
     if (typeof stop !== 'string') throw stop;
   }
 }

@@ -1,5 +1,5 @@
 import { isRowError, type SqlxError, withDetails } from '../errors/error.js';
-import type { RecordCursor } from '../formats/reader.js';
+import type { ByteReader, RecordCursor } from '../formats/reader.js';
 import type { Demand } from '../operators/limit.js';
 
 /** A cursor, and the way to move it through one source. */
@@ -9,9 +9,15 @@ export interface Records {
   next(): boolean;
 }
 
+export function recordsOf(reader: ByteReader, source: string | undefined): Records {
+  return { source, cursor: reader, next: () => reader.next() };
+}
+
 export interface Tally {
   records: number;
 }
+
+export const NEVER_FULL = { full: false };
 
 /**
  * The inner loop of every run. It handles records until there are none for now, the output is full

@@ -106,7 +106,7 @@ export class Run {
     return Date.now() >= this.turnEnds;
   }
 
-  async shareTime(): Promise<void> {
+  private async shareTime(): Promise<void> {
     if (!this.turnIsOver) return;
     await nextTurn();
     this.turnEnds = Date.now() + TURN_MS;

@@ -58,7 +58,7 @@ const DATETIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d:[0-5]\d(?:\.\d{1,6})?(Z|[+-]\d\
 export class Shape {
   values = 0;
   /** Whether there were too many keys to follow. */
-  overflowed = false;
+  private overflowed = false;
   private readonly kinds = new Map<SqlType['kind'], SqlType>();
   private readonly fields = new Map<string, Shape>();
   private element: Shape | undefined;
@@ -121,7 +121,7 @@ export class Shape {
     if (column) column.holdsCells = true;
   }
 
-  /** Every path below this one, each before its own. */
+  /** Every path below this one, each before those below it. */
   *paths(prefix = ''): Iterable<PathSummary> {
     const children = [...this.fields].map(([name, shape]) => ({
       path: prefix ? `${prefix}.${quoteName(name)}` : quoteName(name),

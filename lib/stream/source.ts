@@ -61,8 +61,7 @@ export function fileSource(path: string, encoding: string | undefined): ByteSour
     get bytesRead() {
       return file?.bytesRead ?? 0;
     },
-    read: (use) =>
-      use === 'peek' && !isGzip(path) ? decoded(headOf(path), encoding) : decoded(open(), encoding),
+    read: (use) => decoded(use === 'peek' && !isGzip(path) ? headOf(path) : open(), encoding),
     close: () => file?.destroy(),
   };
 }

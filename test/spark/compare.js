@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { toSparkScript } from '../../dist/lib/spark/index.js';
 import { sparkText } from '../../dist/lib/spark/print.js';
-import { loosened, readValues, sameValue, toleranceOf, writeValue } from '../support/exact-json.js';
+import { readValues, sameRows, toleranceOf, writeValue } from '../support/exact-json.js';
 import { CASES, FILES } from './cases.js';
 
 const local = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -80,17 +80,6 @@ function sqlxRows({ sql, files, options, cellParams }) {
   return readValues(run.stdout);
 }
 
-/** Spark cannot tell an absent field from a null one, and sorts neither keys nor unordered rows as sqlx does. */
-function agree(expected, actual, ordered) {
-  const unmatched = actual.map(loosened);
-  for (const row of expected.map(loosened)) {
-    const index = unmatched.findIndex((other) => sameValue(row, other, toleranceOf('double')));
-    if (index < 0 || (ordered && index > 0)) return false;
-    unmatched.splice(index, 1);
-  }
-  return unmatched.length === 0;
-}
-
 t.setTimeout(0);
 const workspace = mkdtempSync(join(tmpdir(), 'sqlx-spark-'));
 process.chdir(workspace);
@@ -113,5 +102,6 @@ for (const [index, { sql, folder, ordered }] of cases.entries()) {
     spark: actual?.map(writeValue),
     script: scripts[index],
   };
-  t.ok(actual && agree(expected[index], actual, ordered), sql, shown);
+  // Spark cannot tell an absent field from a null one, and sorts neither keys nor unordered rows as sqlx does.
+  t.ok(actual && sameRows(expected[index], actual, ordered, toleranceOf('double')), sql, shown);
 }

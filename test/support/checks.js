@@ -6,7 +6,7 @@ import fc from 'fast-check';
 
 const MOST_SHOWN = 25;
 
-/** To search more widely, set another SEED, or an EFFORT by which the number of runs is multiplied. */
+/** To make `propertyHolds` search more widely, set another SEED, or an EFFORT that multiplies its runs. */
 export const SEED = Number(process.env.SEED ?? 1);
 const EFFORT = Number(process.env.EFFORT ?? 1);
 

@@ -80,6 +80,17 @@ export function sameValue(expected, actual, tolerance) {
   );
 }
 
+/** Whether they are the same rows once loosened, and if `ordered` in the same order. */
+export function sameRows(expected, actual, ordered, tolerance) {
+  const unmatched = actual.map(loosened);
+  for (const row of expected.map(loosened)) {
+    const index = unmatched.findIndex((other) => sameValue(row, other, tolerance));
+    if (index < 0 || (ordered && index > 0)) return false;
+    unmatched.splice(index, 1);
+  }
+  return unmatched.length === 0;
+}
+
 /** Spark's timestamps are recorded with six fraction digits, and sqlx writes three where those are enough. */
 function toMillis(text) {
   return text.replace(/(T\d\d:\d\d:\d\d\.\d{3})000(?=$|[Z+-])/, '$1');

@@ -1,28 +1,17 @@
-import { quoted } from '../../errors/display.js';
+import { counted, quoted } from '../../errors/display.js';
 import { queryError, runError } from '../../errors/error.js';
 import type { CsvLayout, CsvNote } from './layout.js';
 import { nameColumns, positionalName } from './names.js';
 import type { CsvOptions } from './options.js';
 import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
-import { counted, INVALID_ENCODING, type Problem, separatorName } from './problems.js';
+import { INVALID_ENCODING, type Problem, separatorName } from './problems.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './syntax.js';
 import { findHeader, holdsData } from './title.js';
 
-export type { CsvLayout } from './layout.js';
-
-const BYTE_ORDER_MARK = 'efbbbf';
-const SIGNATURE_SIZE = 4;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^sep=([^"])\1*$/iu;
 const MAX_SEPARATOR_LINE = 1024;
-
-/** What is often taken for CSV, by its first bytes in hexadecimal. */
-const IMPOSTORS: readonly (readonly [signature: RegExp, what: string, hint: string])[] = [
-  [/^(?:fffe|[2-7].00[2-7].00)/, 'UTF-16', 'Pass --encoding utf-16le.'],
-  [/^(?:feff|00[2-7].00[2-7].)/, 'UTF-16', 'Pass --encoding utf-16be.'],
-  [/^(?:504b0304|d0cf11e0)/, 'a workbook or a zip archive', 'Save or extract it as CSV.'],
-  [/^1f8b/, 'compressed with gzip', 'Give it a name that ends in .gz, or pipe it through gunzip.'],
-];
 
 /**
  * Finds the layout from a source's first bytes. `undefined` asks for more of them; any other answer
@@ -35,15 +24,14 @@ export function readCsvHeader(
   maxRecordSize: number,
 ): CsvLayout | 'empty' | undefined {
   checkDelimiter(options.delimiter);
-  const signature = bytes.toString('hex', 0, SIGNATURE_SIZE);
-  refuseImpostor(signature);
   // A shortcut, so that asking again and again about one endless line stays cheap.
   const inFirstLine = !ended && !bytes.includes(LINE_FEED) && !bytes.includes(CARRIAGE_RETURN);
   if (inFirstLine && bytes.length <= maxRecordSize) return undefined;
 
   try {
     const preview = new Preview(bytes, ended, maxRecordSize);
-    const top = { offset: signature.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length / 2 : 0, line: 1 };
+    const hasMark = BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length));
+    const top = { offset: hasMark ? BYTE_ORDER_MARK.length : 0, line: 1 };
     const start = preview.readings(skipPreamble(preview, bytes, top, options));
     return start.length === 0 ? 'empty' : layoutFrom(preview, start, options);
   } catch (thrown) {
@@ -56,11 +44,6 @@ function checkDelimiter(delimiter: string | undefined): void {
   if (delimiter === undefined || /^[^"\r\n]+$/.test(delimiter)) return;
   const hint = 'Give --delimiter one or more characters, with no double quote or line break.';
   throw queryError('INVALID_OPTION', `${quoted(delimiter)} cannot separate cells.`, { hint });
-}
-
-function refuseImpostor(signature: string): void {
-  const [, what, hint] = IMPOSTORS.find(([pattern]) => pattern.test(signature)) ?? [];
-  if (what) throw runError('INVALID_ENCODING', `The input is ${what}, not UTF-8 text.`, { hint, line: 1 });
 }
 
 /** Passes a `sep=` line and the lines to skip, and tells `preview` the delimiter if it is named. */

@@ -1,3 +1,4 @@
+import { counted } from '../../errors/display.js';
 import type { Fault } from './framer.js';
 import type { CsvLayout } from './layout.js';
 import { SEPARATORS } from './syntax.js';
@@ -22,10 +23,6 @@ export const INVALID_ENCODING: Problem = {
 
 export function separatorName(delimiter: string): string {
   return SEPARATOR_NAMES[delimiter] ?? 'separator';
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function framingProblem(fault: Fault, maxRecordSize: number): Problem {

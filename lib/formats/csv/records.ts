@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { rowError } from '../../errors/error.js';
+import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
 import type { InputWindow } from '../input-window.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { END, START } from '../scanner/numbers.js';
@@ -10,9 +11,6 @@ import type { CsvOptions } from './options.js';
 import { cellCountProblem, framingProblem, INVALID_ENCODING, type Problem } from './problems.js';
 import { CsvScanner, LINE } from './scanner.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
-
-/** How much of an oversized record is kept for the rejects. */
-const OVERSIZED_EXCERPT = 1024;
 
 /**
  * Steps through a source's records. The scanner takes them in batches; one that it declines is

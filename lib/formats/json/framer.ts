@@ -1,4 +1,5 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
+import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
 import {
   CLOSE_ARRAY,
   COMMA,
@@ -18,8 +19,6 @@ import { Outline } from './outline.js';
 type Place = 'start' | 'objects' | 'firstElement' | 'element' | 'separator' | 'damagedArray';
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
-/** How much of an oversized record is kept for the rejects. */
-const OVERSIZED_EXCERPT = 1024;
 
 /** Cuts JSON input into records. It keeps its place, so a record costs the same however it is chunked. */
 export class Framer {

@@ -2,11 +2,11 @@ import { isRetaining, type Retaining } from '../../functions/aggregate/retaining
 import type { Aggregator } from '../../tree/kernels.js';
 import type { Key } from '../../values/key.js';
 import type { Value } from '../../values/value.js';
+import { checkEntries, ENTRY_BYTES } from '../ledger.js';
 import { sizeOf } from '../memory.js';
 import type { Row } from '../operator.js';
+import { rowKeyFor } from '../row-key.js';
 import type { AggregateCall, Slot } from '../specs.js';
-import { checkEntries, ENTRY_BYTES } from './ledger.js';
-import { rowKeyFor } from './row-key.js';
 
 /** An aggregate call over whole rows, with its NULL rule, FILTER and DISTINCT. */
 export interface Fold<State = unknown> {

@@ -1,12 +1,12 @@
 import { isRowError } from '../../errors/error.js';
 import type { Key } from '../../values/key.js';
 import type { Value } from '../../values/value.js';
+import { checkEntries, ENTRY_BYTES, Ledger } from '../ledger.js';
 import { type MemoryBudget, sizeOf } from '../memory.js';
 import type { Row } from '../operator.js';
+import { rowKeyFor } from '../row-key.js';
 import type { AggregateSpec, Slot } from '../specs.js';
 import { argumentBytes, type Fold, foldFor } from './fold.js';
-import { checkEntries, ENTRY_BYTES, Ledger } from './ledger.js';
-import { rowKeyFor } from './row-key.js';
 
 /** Plain data, so that it can come from another thread. */
 export interface Group {

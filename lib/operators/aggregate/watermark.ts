@@ -4,10 +4,10 @@ import { exactDifference } from '../../values/int64.js';
 import { isoTextFor } from '../../values/time/iso.js';
 import type { Int64, List, Settings, Value } from '../../values/value.js';
 import type { Emit, OperatorContext } from '../operator.js';
+import { rowKeyFor } from '../row-key.js';
 import type { WatermarkSpec } from '../specs.js';
 import { type Grouping, GroupTable } from './groups.js';
 import type { AggregateOperator } from './partial.js';
-import { rowKeyFor } from './row-key.js';
 
 interface OpenWindow {
   readonly end: Int64;

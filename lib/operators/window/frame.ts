@@ -1,9 +1,10 @@
 import { keyOrder } from '../../functions/aggregate/row-order.js';
 import type { WindowRow } from '../../tree/kernels.js';
+import type { FrameOffset } from '../../tree/plan.js';
 import type { Frame, FrameBound } from '../../tree/query.js';
 import type { Present, Settings } from '../../values/value.js';
 import type { Row } from '../operator.js';
-import type { FrameOffset, SortSlot } from '../specs.js';
+import type { SortSlot } from '../specs.js';
 
 export interface Place extends Pick<WindowRow, 'position' | 'partitionSize' | 'peersStart' | 'peersEnd'> {
   rowAt(position: number): Row;

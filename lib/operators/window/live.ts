@@ -1,8 +1,8 @@
 import type { Key } from '../../values/key.js';
-import { checkEntries, Ledger } from '../aggregate/ledger.js';
-import { rowKeyFor } from '../aggregate/row-key.js';
+import { checkEntries, Ledger } from '../ledger.js';
 import { sizeOf } from '../memory.js';
 import type { Emit, Operator, OperatorContext, Row } from '../operator.js';
+import { rowKeyFor } from '../row-key.js';
 import type { WindowCall, WindowSpec } from '../specs.js';
 import { rowsAhead } from './frame.js';
 import { Cursor, partitionBytes, partitionStarter } from './partition.js';

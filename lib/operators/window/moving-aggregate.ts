@@ -1,6 +1,6 @@
 import type { Value } from '../../values/value.js';
 import type { Fold } from '../aggregate/fold.js';
-import type { Ledger } from '../aggregate/ledger.js';
+import type { Ledger } from '../ledger.js';
 import { sizeOf } from '../memory.js';
 import type { Row } from '../operator.js';
 

@@ -2,7 +2,7 @@ import { isRowError, type SqlxError } from '../../errors/error.js';
 import type { WindowRow } from '../../tree/kernels.js';
 import type { Value } from '../../values/value.js';
 import { foldFor } from '../aggregate/fold.js';
-import type { Ledger } from '../aggregate/ledger.js';
+import type { Ledger } from '../ledger.js';
 import type { OperatorContext, Row } from '../operator.js';
 import type { Slot, WindowCall, WindowSpec } from '../specs.js';
 import { type Edge, edgesFor, type Place } from './frame.js';

@@ -1,9 +1,9 @@
 import { rowOrder, sortedRows } from '../../functions/aggregate/row-order.js';
 import type { Key } from '../../values/key.js';
-import { checkEntries, ENTRY_BYTES, Ledger } from '../aggregate/ledger.js';
-import { rowKeyFor } from '../aggregate/row-key.js';
+import { checkEntries, ENTRY_BYTES, Ledger } from '../ledger.js';
 import { sizeOf } from '../memory.js';
 import type { Operator, OperatorContext, Row } from '../operator.js';
+import { rowKeyFor } from '../row-key.js';
 import type { WindowSpec } from '../specs.js';
 import { Cursor, partitionBytes, partitionStarter } from './partition.js';
 
@@ -12,7 +12,7 @@ const HOLDER = 'A window function';
 interface Partition {
   readonly rows: Row[];
   readonly ledger: Ledger;
-  /** Gives its output rows, one for each call. It is there from the first of them to the last. */
+  /** Gives its next output row. It is there from the first of them to the last. */
   next: (() => Row | Error) | undefined;
 }
 

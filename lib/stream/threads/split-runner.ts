@@ -1,23 +1,22 @@
 import { readSync } from 'node:fs';
 import type { ErrorDetails } from '../../errors/error.js';
-import type { OutputFormat } from '../../formats/index.js';
-import { WRITERS } from '../../formats/index.js';
+import { type OutputFormat, WRITERS } from '../../formats/index.js';
 import { OutputBuffer } from '../../formats/output-buffer.js';
 import type { ByteReader, WantedField } from '../../formats/reader.js';
 import type { PartialGroups } from '../../operators/aggregate/index.js';
 import { MemoryBudget } from '../../operators/memory.js';
 import type { Emit } from '../../operators/operator.js';
 import { type ReadStep, stepsFor } from '../../operators/pipeline.js';
-import { BLOCK_SIZE, readBlock, recordsOf } from '../byte-pass.js';
+import { BLOCK_SIZE, readBlock } from '../byte-pass.js';
 import { type Dialect, type ReadOptions, readerFor } from '../dialect.js';
 import { type Sightings, sightingsOf } from '../observer.js';
 import type { Program } from '../program.js';
-import { pump, type Records } from '../records.js';
+import { NEVER_FULL, pump, type Records, recordsOf } from '../records.js';
 
 /** What a thread needs to read splits of one file. It is plain data. */
 export interface FileTask {
   readonly descriptor: number;
-  readonly name: string | undefined;
+  readonly name: string;
   readonly dialect: Dialect;
   readonly fields: readonly WantedField[];
   readonly format: OutputFormat;
@@ -52,7 +51,6 @@ export interface SplitResult {
   readonly sightings: Sightings;
 }
 
-const NEVER_FULL = { full: false };
 const LINE_FEED = 10;
 /** Past a split's end only the rest of one record is needed. */
 const TAIL_SIZE = 4096;
@@ -91,7 +89,7 @@ export class SplitRunner {
     this.reader = readerFor(task.dialect, task.fields, settings, task.options);
     this.records = recordsOf(this.reader, task.name);
     const copies = writer.copiesFrom === task.dialect.kind;
-    this.handle = this.step.attach({ cursor: this.reader, fact: () => () => task.name ?? '', copies });
+    this.handle = this.step.attach({ cursor: this.reader, fact: () => () => task.name, copies });
   }
 
   /** Runs a split on the guess that its first line starts a record. Undefined where no line starts in it. */

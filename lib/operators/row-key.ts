@@ -1,6 +1,6 @@
-import { type Key, keyFor, keyJoiner } from '../../values/key.js';
-import type { Row } from '../operator.js';
-import type { Slot } from '../specs.js';
+import { type Key, keyFor, keyJoiner } from '../values/key.js';
+import type { Row } from './operator.js';
+import type { Slot } from './specs.js';
 
 /** Gives equal keys to the rows that are equal in all of `slots`. */
 export function rowKeyFor(slots: readonly Slot[]): (row: Row) => Key {

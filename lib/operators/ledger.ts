@@ -1,5 +1,5 @@
-import { runError } from '../../errors/error.js';
-import type { MemoryBudget } from '../memory.js';
+import { runError } from '../errors/error.js';
+import type { MemoryBudget } from './memory.js';
 
 /** What an entry of a `Map` or `Set` takes, besides its key and value. */
 export const ENTRY_BYTES = 48;
