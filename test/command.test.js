@@ -104,6 +104,16 @@ t.test('a file that cannot be read or written gets one line and status 1', async
     t.match(await shell(t, 'sqlx "SELECT a" a.json > /dev/full', { cwd }), oneLine('no space left', 1));
 });
 
+t.test('input that is no UTF-8 text is named, whatever format is asked for', async (t) => {
+  const cases = [
+    [Buffer.from('\ufeffa,b\n', 'utf16le'), /UTF-16.*\n.*--encoding utf-16le/],
+    [Buffer.from('ab,c\n', 'utf16le').swap16(), /--encoding utf-16be/],
+    [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /Excel workbook.*\n.*as CSV/],
+  ];
+  for (const [input, stderr] of cases)
+    t.match(await sqlx(['SELECT a', '--input', 'csv'], { input }), { stderr, status: 1 });
+});
+
 t.test('a row error shows its record, with controls spelt out', async (t) => {
   const { stdout, stderr, status } = await sqlx(['SELECT a'], { input: '{"a":1}\n{"a":\x1b[2J}\n' });
   t.strictSame([stdout, status], ['{"a":1}\n', 1]);

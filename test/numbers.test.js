@@ -8,9 +8,10 @@ import { castKernel, toVariant, tryCastKernel } from '../dist/lib/values/cast/in
 import { decimalToDouble, formatDecimal, parseDecimal, rescale } from '../dist/lib/values/decimal.js';
 import { formatDouble, formatFloat, shortestFloat } from '../dist/lib/values/floating.js';
 import { parseJson } from '../dist/lib/values/json/parse.js';
+import { keyFor } from '../dist/lib/values/key.js';
 import { VARIANT_ARRAY, VARIANT_NULL, VARIANT_OBJECT } from '../dist/lib/values/variant.js';
 
-const { BIGINT, CELL, DATE, DOUBLE, INT, NUMBER, STRING, VARIANT } = types;
+const { BIGINT, CELL, DATE, DOUBLE, FLOAT, INT, NUMBER, STRING, VARIANT } = types;
 const { arrayType, decimalType, mapType, structType } = types;
 const SETTINGS = { timeZone: 'UTC', now: 0, decimalComma: false };
 
@@ -59,6 +60,28 @@ t.test('printed numbers read back', async (t) => {
     return read.unscaled === unscaled && read.scale === scale;
   });
   t.equal(shortestFloat(Math.fround(0.1)), 0.1);
+});
+
+t.test('a number just off the midpoint of two FLOATs goes to the nearer', async (t) => {
+  const floatOf = (bits) => new Float32Array(Uint32Array.of(bits).buffer)[0];
+  const scale = 160;
+  holds(t, 'from text', fc.nat(0x7f7fffff), fc.constantFrom(1, -1), (bits, sign) => {
+    const [below, above] = [floatOf(bits), floatOf(bits + 1)];
+    const midpoint = (below + Math.min(above, 2 ** 128)) / 2;
+    const unscaled = BigInt(midpoint * 2 ** scale) * 5n ** BigInt(scale);
+    const read = (nudge) => cast(formatDecimal(BigInt(sign) * (unscaled + nudge), scale), STRING, FLOAT);
+    const even = bits % 2 === 0 ? below : above;
+    return read(-1n) === sign * below && read(0n) === sign * even && read(1n) === sign * above;
+  });
+});
+
+t.test('a DECIMAL and a DOUBLE that are equal have one key as VARIANTs', async (t) => {
+  const key = keyFor(VARIANT);
+  const fifteenDigits = fc.bigInt({ min: 1n - 10n ** 15n, max: 10n ** 15n - 1n });
+  holds(t, 'of either sign', fifteenDigits, fc.nat(20), (unscaled, scale) => {
+    const decimal = cast(unscaled * 100n, decimalType(38, scale + 2), VARIANT);
+    return key(decimal) === key(cast(decimalToDouble(unscaled, scale), DOUBLE, VARIANT));
+  });
 });
 
 t.test('a giant exponent makes no giant number', async (t) => {

@@ -14,6 +14,8 @@ import {
   type SqlType,
   TINYINT,
 } from '../types/types.js';
+import { parseDecimal } from '../values/decimal.js';
+import { nearestFloat } from '../values/floating.js';
 import { toInt64 } from '../values/int64.js';
 import type { Cursor } from './cursor.js';
 import { syntaxError } from './diagnose.js';
@@ -41,7 +43,10 @@ export function parseNumber(cursor: Cursor): LiteralSyntax {
   const suffix = text.slice(digits.length);
   const isWhole = !/[.e]/.test(digits);
 
-  if (suffix === 'f') return floating(FLOAT, Math.fround(Number(digits)), digits, span);
+  if (suffix === 'f') {
+    const value = nearestFloat(Number(digits), () => parseDecimal(digits));
+    return floating(FLOAT, value, digits, span);
+  }
   if (suffix === 'd' || (!suffix && digits.includes('e')))
     return floating(DOUBLE, Number(digits), digits, span);
   if (suffix === 'bd' || (!suffix && !isWhole)) return decimal(digits, span);

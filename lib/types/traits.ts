@@ -33,20 +33,45 @@ export function isUntyped(type: SqlType): boolean {
   return type.kind === 'variant' || type.kind === 'cell';
 }
 
+/** The types directly inside an array, map or struct. */
+export function innerTypes(type: SqlType): readonly SqlType[] {
+  if (type.kind === 'array') return [type.element];
+  if (type.kind === 'map') return [type.key, type.value];
+  return type.kind === 'struct' ? type.fields.map((field) => field.type) : [];
+}
+
+export function hasUntyped(type: SqlType): boolean {
+  return isUntyped(type) || innerTypes(type).some(hasUntyped);
+}
+
 /** Whether values can be compared. Spark compares no maps, at any depth. */
 export function isOrderable(type: SqlType): boolean {
-  if (type.kind === 'array') return isOrderable(type.element);
-  if (type.kind === 'struct') return type.fields.every((field) => isOrderable(field.type));
-  return type.kind !== 'map';
+  return type.kind !== 'map' && innerTypes(type).every(isOrderable);
 }
 
 export function sameType(left: SqlType, right: SqlType): boolean {
   return left === right || (left.kind === right.kind && typeKey(left) === typeKey(right));
 }
 
+interface Spelling {
+  leaf(type: SqlType): string;
+  fieldName(name: string): string;
+}
+
+const AS_SPARK: Spelling = {
+  leaf: (type) => (type.kind === 'cell' ? 'string' : type.kind),
+  fieldName: (name) => name,
+};
+
+/** Names are quoted, since one such as `a:int,b` would read as two fields. */
+const AS_KEY: Spelling = {
+  leaf: (type) => (type.kind === 'variant' ? (type.holds ?? type.kind) : type.kind),
+  fieldName: (name) => JSON.stringify(name),
+};
+
 /** The type as Spark's `typeof` spells it. */
 export function typeName(type: SqlType): string {
-  return spell(type, (leaf) => (leaf.kind === 'cell' ? 'string' : leaf.kind));
+  return spell(type, AS_SPARK);
 }
 
 /** The type as messages and DDL spell it. */
@@ -56,10 +81,10 @@ export function typeLabel(type: SqlType): string {
 
 /** Text that is equal for equal types only. Unlike `typeName`, it tells CELL and NUMBER apart. */
 export function typeKey(type: SqlType): string {
-  return spell(type, (leaf) => (leaf.kind === 'variant' ? (leaf.holds ?? leaf.kind) : leaf.kind));
+  return spell(type, AS_KEY);
 }
 
-function spell(type: SqlType, spellLeaf: (leaf: SqlType) => string): string {
+function spell(type: SqlType, spelling: Spelling): string {
   switch (type.kind) {
     case 'decimal':
       return `decimal(${type.precision},${type.scale})`;
@@ -67,13 +92,17 @@ function spell(type: SqlType, spellLeaf: (leaf: SqlType) => string): string {
     case 'dayTime':
       return type.from === type.to ? `interval ${type.from}` : `interval ${type.from} to ${type.to}`;
     case 'array':
-      return `array<${spell(type.element, spellLeaf)}>`;
+      return `array<${spell(type.element, spelling)}>`;
     case 'map':
-      return `map<${spell(type.key, spellLeaf)},${spell(type.value, spellLeaf)}>`;
-    case 'struct':
-      return `struct<${type.fields.map((field) => `${field.name}:${spell(field.type, spellLeaf)}`).join(',')}>`;
+      return `map<${spell(type.key, spelling)},${spell(type.value, spelling)}>`;
+    case 'struct': {
+      const fields = type.fields.map(
+        (field) => `${spelling.fieldName(field.name)}:${spell(field.type, spelling)}`,
+      );
+      return `struct<${fields.join(',')}>`;
+    }
     default:
-      return spellLeaf(type);
+      return spelling.leaf(type);
   }
 }
 

@@ -2,7 +2,7 @@
  * Spark prints FLOAT and DOUBLE as Java 17 does, and casts them to DECIMAL through that text. Java
  * mostly picks the fewest digits, as JavaScript does, but has its own ways at the extremes.
  */
-import { type Decimal, divideRounded, powerOfTen } from './decimal.js';
+import { type Decimal, divideRounded, magnitude, powerOfTen, rescale } from './decimal.js';
 
 interface Format {
   readonly significandBits: number;
@@ -12,6 +12,8 @@ interface Format {
 
 const DOUBLE_FORMAT: Format = { significandBits: 53, leastExponent: -1074 };
 const FLOAT_FORMAT: Format = { significandBits: 24, leastExponent: -149 };
+/** Where the FLOAT after the largest would be. */
+const FLOAT_OVERFLOW = 2 ** 128;
 
 /** A positive number: the first of its digits counts 10^`exponent`. */
 interface Digits {
@@ -32,6 +34,27 @@ export function formatFloat(value: number): string {
 /** The DOUBLE that prints as the FLOAT does: 0.1, where widening gives 0.10000000149011612. */
 export function shortestFloat(value: number): number {
   return Number(formatFloat(value));
+}
+
+/**
+ * The FLOAT nearest to a number, given the DOUBLE nearest to it. Rounding twice can go the wrong way
+ * where that DOUBLE is midway between two FLOATs, so there the `exact` number decides.
+ */
+export function nearestFloat(double: number, exact: () => Decimal | undefined): number {
+  const size = Math.abs(double);
+  const below = Math.fround(size * (1 - Number.EPSILON));
+  const above = Math.fround(size * (1 + Number.EPSILON));
+  const number = below < above && exact();
+  if (!number) return Math.fround(double);
+
+  const midpoint = (below + Math.min(above, FLOAT_OVERFLOW)) / 2;
+  const shift = 1 - FLOAT_FORMAT.leastExponent;
+  const scale = Math.max(number.scale, 0);
+  const excess =
+    (rescale(magnitude(number.unscaled), number.scale, scale) << BigInt(shift)) -
+    BigInt(midpoint * 2 ** shift) * powerOfTen(scale);
+  if (excess === 0n) return Math.fround(double);
+  return Math.sign(double) * (excess < 0n ? below : above);
 }
 
 /** The decimal number that a finite DOUBLE prints as. */

@@ -9,6 +9,15 @@ export function toInt64(whole: bigint): Int64 {
   return whole >= -MAX_SAFE && whole <= MAX_SAFE ? Number(whole) : whole;
 }
 
+/** Java's `(long)`: the fraction is cut, NaN gives 0, and a value past either end gives that end. */
+export function saturated(value: number): Int64 {
+  const whole = Math.trunc(value) + 0;
+  if (Number.isSafeInteger(whole)) return whole;
+  if (Number.isNaN(whole)) return 0;
+  if (whole >= MAX_INT64) return MAX_INT64;
+  return whole <= MIN_INT64 ? MIN_INT64 : BigInt(whole);
+}
+
 export function fitsInt64(whole: Int64): boolean {
   return typeof whole === 'number' || (whole >= MIN_INT64 && whole <= MAX_INT64);
 }

@@ -1,8 +1,16 @@
 import { queryError } from '../../errors/error.js';
 import type { Aggregator } from '../../tree/kernels.js';
-import { isDatetime, isFloating, isInterval, isNumeric, isOrderable, typeKey } from '../../types/traits.js';
+import {
+  innerTypes,
+  isDatetime,
+  isFloating,
+  isInterval,
+  isNumeric,
+  isOrderable,
+} from '../../types/traits.js';
 import { BIGINT, DOUBLE, type SqlType, STRING } from '../../types/types.js';
 import { type Decimal, decimalToDouble, parseDecimal, rescale } from '../../values/decimal.js';
+import { saturated } from '../../values/int64.js';
 import { keyFor } from '../../values/key.js';
 import type { Int64, Present } from '../../values/value.js';
 import {
@@ -16,7 +24,7 @@ import { foldAll, SEED } from '../hash/fold.js';
 import { xxHash64 } from '../hash/xxhash64.js';
 import { ANY, INTEGRAL, optional, typeClass } from '../parameters.js';
 import { aggregate, overColumn } from './define.js';
-import { FRACTION_TYPES, fractionsAt, truncated } from './fractions.js';
+import { FRACTION_TYPES, fractionsAt } from './fractions.js';
 import {
   addHash,
   addRegisters,
@@ -44,9 +52,13 @@ const MEASURE = typeClass<Int64>(
   { fromNull: DOUBLE, fromString: DOUBLE, fromVariant: DOUBLE },
 );
 
+function hasVariant(type: SqlType): boolean {
+  return type.kind === 'variant' || innerTypes(type).some(hasVariant);
+}
+
 /** Spark's hash. Maps and VARIANTs hash by their keys, so that `1` and `1.0` count once. */
 function hasherFor(type: SqlType): (value: Present) => bigint {
-  if (isOrderable(type) && !typeKey(type).includes('variant')) {
+  if (isOrderable(type) && !hasVariant(type)) {
     const [fold, seed] = [foldAll([type], xxHash64), BigInt(SEED)];
     return (value) => fold([value], seed);
   }
@@ -105,7 +117,7 @@ function toDouble(value: Int64, type: SqlType): number {
 }
 
 function fromDouble(value: number, type: SqlType): Int64 {
-  if (type.kind !== 'decimal') return isFloating(type) ? value : truncated(value);
+  if (type.kind !== 'decimal') return isFloating(type) ? value : saturated(value);
   const { unscaled, scale } = parseDecimal(String(value)) as Decimal;
   return rescale(unscaled, scale, type.scale);
 }

@@ -1,6 +1,5 @@
 import { arrayType, DOUBLE, type SqlType } from '../../types/types.js';
-import { toInt64 } from '../../values/int64.js';
-import type { Int64, List, Value } from '../../values/value.js';
+import type { List, Value } from '../../values/value.js';
 import { type CallSite, mismatch, requirePresent } from '../definition.js';
 
 /** A percentile's parameter is one fraction or an array of them. */
@@ -23,9 +22,4 @@ export function fractionsAt(call: CallSite, index: number): Fractions {
 
 function isFraction(value: Value): value is number {
   return typeof value === 'number' && value >= 0 && value <= 1;
-}
-
-/** A DOUBLE cut to a whole number of 64 bits, as Java's `(long)` does it. */
-export function truncated(value: number): Int64 {
-  return toInt64(value >= 2 ** 63 ? 2n ** 63n - 1n : BigInt(Math.trunc(value)));
 }

@@ -1,11 +1,12 @@
 import { rowError } from '../../errors/error.js';
 import { isInterval, isNumeric } from '../../types/traits.js';
 import { DAY_TIME, DOUBLE, type SqlType, YEAR_MONTH } from '../../types/types.js';
+import { saturated } from '../../values/int64.js';
 import type { Int64, Present, Value } from '../../values/value.js';
 import { type AggregateBinding, aggregating, type CallSite, type Signature } from '../definition.js';
 import { INTEGRAL, optional, rest, typeClass } from '../parameters.js';
 import { aggregate, countArguments, needsWithinGroup, overColumn } from './define.js';
-import { FRACTION_TYPES, type Fractions, fractionsAt, truncated } from './fractions.js';
+import { FRACTION_TYPES, type Fractions, fractionsAt } from './fractions.js';
 import type { Retaining } from './retaining.js';
 
 const QUANTITY = typeClass<Int64>('NUMERIC or INTERVAL', (type) => isNumeric(type) || isInterval(type), {
@@ -84,7 +85,7 @@ function bindPercentile<Args extends unknown[]>(
     const ranking = ranked(counts, descending);
     return fractions.answer((fraction) => {
       const value = method(ranking, fraction);
-      return type === DOUBLE ? value : truncated(value);
+      return type === DOUBLE ? value : saturated(value);
     });
   }
 

@@ -121,7 +121,8 @@ export const joiningFunctions = [
         STRING,
         (array, separator, nullText) => {
           const parts = array.map((part) => part ?? nullText).filter((part) => part !== undefined);
-          checkValueSize(totalLength(parts) + parts.length * separator.length, 'characters', 'array_join');
+          const size = totalLength(parts) + (parts.length - 1) * separator.length;
+          checkValueSize(size, 'characters', 'array_join');
           return parts.join(separator);
         },
       ),

@@ -1,5 +1,13 @@
 import { commonType, commonTypeOf } from '../../types/coercion.js';
-import { isIntegral, isInterval, isOrderable, isText, isUntyped, sameType } from '../../types/traits.js';
+import {
+  innerTypes,
+  isIntegral,
+  isInterval,
+  isOrderable,
+  isText,
+  isUntyped,
+  sameType,
+} from '../../types/traits.js';
 import {
   type ArrayType,
   FLOAT,
@@ -29,17 +37,6 @@ export function elementTypeAt(call: CallSite, index: number): SqlType {
 
 export function mapTypeAt(call: CallSite, index: number): MapType {
   return call.types[index] as MapType;
-}
-
-/** The types directly inside an array, map or struct. */
-export function innerTypes(type: SqlType): readonly SqlType[] {
-  if (type.kind === 'array') return [type.element];
-  if (type.kind === 'map') return [type.key, type.value];
-  return type.kind === 'struct' ? type.fields.map((field) => field.type) : [];
-}
-
-export function hasUntyped(type: SqlType): boolean {
-  return isUntyped(type) || innerTypes(type).some(hasUntyped);
 }
 
 export function requireOrderable(call: CallSite, type: SqlType): SqlType {

@@ -52,9 +52,7 @@ function outOfBounds(field: string, value: number | string, least: number, most:
   return rowError(
     'DATETIME_FIELD_OUT_OF_BOUNDS',
     `The ${field} is ${value}, but must be from ${least} to ${most}.`,
-    {
-      hint: 'try_make_timestamp gives NULL for such values.',
-    },
+    { hint: 'try_make_timestamp, which can be cast to DATE, gives NULL for such values.' },
   );
 }
 

@@ -72,7 +72,7 @@ export const truncationFunctions: readonly Definition[] = [
     name: 'date_trunc',
     parameters: ['unit', 'timestamp'],
     summary:
-      "The start of a timestamp's year, quarter, month, week, day, hour, minute, second or millisecond, in the query's time zone. An unknown unit gives NULL.",
+      "The start of a timestamp's year, quarter, month, week, day, hour, minute, second, millisecond or microsecond, in the query's time zone. An unknown unit gives NULL.",
     examples: [["date_trunc('hour', '2024-02-29 13:45:10')", '"2024-02-29T13:00:00.000Z"']],
     signatures: [
       prepared([STRING, TIMESTAMP], TIMESTAMP, ({ settings }) => {

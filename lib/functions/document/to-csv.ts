@@ -1,8 +1,8 @@
+import { innerTypes } from '../../types/traits.js';
 import { type SqlType, STRING, VARIANT } from '../../types/types.js';
 import { plainTextFor } from '../../values/json/write.js';
 import type { List, Present, SqlMap, Value } from '../../values/value.js';
 import { VARIANT_OBJECT } from '../../values/variant.js';
-import { innerTypes } from '../array/typing.js';
 import { generic, mismatch, scalar } from '../definition.js';
 import { ANY, optional } from '../parameters.js';
 import { atomPrinter } from './atoms.js';

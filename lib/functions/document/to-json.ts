@@ -1,9 +1,8 @@
-import { isNested, isNumeric, isText } from '../../types/traits.js';
+import { innerTypes, isNested, isNumeric, isText } from '../../types/traits.js';
 import { type SqlType, STRING, type StructType } from '../../types/types.js';
 import { printerFor } from '../../values/cast/index.js';
 import { jsonTextFor, plainTextFor } from '../../values/json/write.js';
 import type { List, Present, Settings, SqlMap, Value } from '../../values/value.js';
-import { innerTypes } from '../array/typing.js';
 import { generic, mismatch, scalar } from '../definition.js';
 import { ANY, optional } from '../parameters.js';
 import { atomPrinter } from './atoms.js';

@@ -1,6 +1,6 @@
 import { quoted } from '../../errors/display.js';
 import { isRowError, orNull, rowError } from '../../errors/error.js';
-import { typeLabel } from '../../types/traits.js';
+import { innerTypes, typeLabel } from '../../types/traits.js';
 import { BOOLEAN, DOUBLE, decimalType, MAX_PRECISION, type SqlType, VARIANT } from '../../types/types.js';
 import { castKernel, tryCastKernel } from '../../values/cast/index.js';
 import { type Decimal, digitCount, parseDecimal } from '../../values/decimal.js';
@@ -8,7 +8,7 @@ import { formatDouble } from '../../values/floating.js';
 import { toInt64 } from '../../values/int64.js';
 import type { Value, Variant } from '../../values/value.js';
 import { arrayIn, objectIn, ownValue, VARIANT_NULL } from '../../values/variant.js';
-import { innerTypes, STRICT_STRING } from '../array/typing.js';
+import { STRICT_STRING } from '../array/typing.js';
 import { fixed, generic, mismatch, rememberLast, type ScalarDefinition, scalar } from '../definition.js';
 import { ANY, exactly, nullable, optional } from '../parameters.js';
 import { matchSteps } from './json-path.js';

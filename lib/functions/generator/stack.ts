@@ -1,8 +1,7 @@
 import { checkValueSize } from '../../errors/limits.js';
 import { commonTypeOf } from '../../types/coercion.js';
-import { sameType } from '../../types/traits.js';
+import { hasUntyped, sameType } from '../../types/traits.js';
 import { INT, NUMBER, type SqlType, VARIANT } from '../../types/types.js';
-import { hasUntyped } from '../array/typing.js';
 import {
   type CallSite,
   type GeneratorDefinition,

@@ -1,7 +1,7 @@
-import { isNested, isUntyped, sameType } from '../../types/traits.js';
+import { hasUntyped, innerTypes, isNested, isUntyped, sameType } from '../../types/traits.js';
 import { arrayType, mapType, type SqlType, structType, VARIANT } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
-import { elementTypeAt, hasUntyped, innerTypes } from '../array/typing.js';
+import { elementTypeAt } from '../array/typing.js';
 import { type CallSite, generic, scalar } from '../definition.js';
 import { ANY, ANY_ARRAY, LAMBDA, nullable, optional } from '../parameters.js';
 import { bindLambda, wrongBody } from './binding.js';

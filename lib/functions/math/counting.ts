@@ -1,9 +1,8 @@
 import { BIGINT, DOUBLE, INT } from '../../types/types.js';
-import { exactProduct, exactSum, MAX_INT64 } from '../../values/int64.js';
+import { exactProduct, exactSum, MAX_INT64, saturated } from '../../values/int64.js';
 import type { Int64 } from '../../values/value.js';
 import { type Definition, fixed, scalar } from '../definition.js';
 import { ANY_DAY_TIME, ANY_YEAR_MONTH } from '../parameters.js';
-import { saturated } from './rounding.js';
 
 /** 21! is past the range of BIGINT. */
 const LARGEST_FACTORIAL = 20;

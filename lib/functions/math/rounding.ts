@@ -11,7 +11,7 @@ import {
 } from '../../types/types.js';
 import { rangeTest } from '../../values/cast/numeric.js';
 import { type Rounding, rescale } from '../../values/decimal.js';
-import { MAX_INT64, MIN_INT64, toInt64 } from '../../values/int64.js';
+import { saturated, toInt64 } from '../../values/int64.js';
 import type { Int64 } from '../../values/value.js';
 import {
   type CallSite,
@@ -73,14 +73,6 @@ function toNearest(rounding: ToNearest): Signature<ScalarBinding> {
     return binding([], type, type.kind === 'double' ? round : (value: number) => Math.fround(round(value)));
   };
   return { parameters: [NUMERIC, optional(INT)], returns: 'the same type', bind };
-}
-
-/** As in Spark, NaN gives 0, and a value past either end of BIGINT gives that end. */
-export function saturated(whole: number): Int64 {
-  if (Number.isSafeInteger(whole)) return whole + 0;
-  if (Number.isNaN(whole)) return 0;
-  if (whole >= MAX_INT64) return MAX_INT64;
-  return whole <= MIN_INT64 ? MIN_INT64 : BigInt(whole);
 }
 
 function directed(rounding: Rounding, roundDouble: (value: number) => number): Signature<ScalarBinding>[] {

@@ -3,6 +3,7 @@ import { rowError } from '../../errors/error.js';
 import { isIntegral } from '../../types/traits.js';
 import { type DecimalType, type IntegralKind, MAX_PRECISION, type SqlType } from '../../types/types.js';
 import { digitCount, fitDecimal, parseDecimal } from '../decimal.js';
+import { nearestFloat } from '../floating.js';
 import { toInt64 } from '../int64.js';
 import type { Int64, Value } from '../value.js';
 import { decimalOverflow, malformed, tryCastHint } from './errors.js';
@@ -91,7 +92,9 @@ function readHexDouble(text: string): number | undefined {
 
 function readFloat(text: string): number | undefined {
   const value = readDouble(text);
-  return value === undefined ? undefined : Math.fround(value);
+  return value === undefined
+    ? undefined
+    : nearestFloat(value, () => parseDecimal(text.replace(/[fd]$/i, '')));
 }
 
 function readDecimal(text: string, type: DecimalType): bigint | undefined {

@@ -1,7 +1,7 @@
 import { isFloating, isIntegral } from '../../types/traits.js';
 import { BIGINT, type DecimalType, type IntegralKind, type SqlType } from '../../types/types.js';
 import { decimalToDouble, fitDecimal, formatDecimal, rescale } from '../decimal.js';
-import { doubleToDecimal, formatDouble, formatFloat } from '../floating.js';
+import { doubleToDecimal, formatDouble, formatFloat, nearestFloat } from '../floating.js';
 import { MAX_INT64, toInt64 } from '../int64.js';
 import type { Int64, Present } from '../value.js';
 import { castOverflow, decimalOverflow } from './errors.js';
@@ -36,17 +36,22 @@ export function castNumber(from: SqlType, to: SqlType): CastKernel {
   if (to.kind === 'boolean') return (value) => value !== 0 && value !== 0n;
   if (to.kind === 'decimal') return toDecimal(from, to);
   if (isIntegral(to)) return toIntegral(from, to);
-  const round = to.kind === 'double' ? toDouble : toFloat;
-  if (from.kind !== 'decimal') return round;
-  return taking((unscaled: bigint) => round(decimalToDouble(unscaled, from.scale)));
+  const scale = from.kind === 'decimal' ? from.scale : 0;
+  return to.kind === 'double' ? toDouble(scale) : toFloat(scale);
 }
 
-function toDouble(value: Present): number {
-  return typeof value === 'number' ? value : Number(value);
+/** What is no JavaScript number is a DECIMAL's unscaled value, or a large BIGINT. */
+function toDouble(scale: number): CastKernel {
+  return taking((value: number | bigint) =>
+    typeof value === 'number' ? value : decimalToDouble(value, scale),
+  );
 }
 
-function toFloat(value: Present): number {
-  return Math.fround(toDouble(value));
+function toFloat(scale: number): CastKernel {
+  return taking((value: number | bigint) => {
+    if (typeof value === 'number') return Math.fround(value);
+    return nearestFloat(decimalToDouble(value, scale), () => ({ unscaled: value, scale }));
+  });
 }
 
 function toIntegral(from: SqlType, to: Extract<SqlType, { kind: IntegralKind }>): CastKernel {

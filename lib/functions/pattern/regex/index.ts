@@ -19,7 +19,9 @@ const cache = new Map<string, Regex>();
 
 /** Throws a row error for a pattern that is invalid, or that no engine here reads as Java does. */
 export function compileRegex(pattern: string): Regex {
-  const regex = cache.get(pattern) ?? new Regex(pattern, parseRegex(pattern));
+  const known = cache.get(pattern);
+  if (known) return known;
+  const regex = new Regex(pattern, parseRegex(pattern));
   if (cache.size === CACHE_SIZE) cache.clear();
   cache.set(pattern, regex);
   return regex;
