@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { propertyHolds } from './support/checks.js';
+import { holdsAsync } from './support/checks.js';
 import { inputOf, LAYOUTS, plans, QUERY } from './support/damaged.js';
 import { chunked, execute, linesOf } from './support/engine.js';
 
@@ -19,7 +19,7 @@ const idsIn = (output) => linesOf(output).map((row) => Number(JSON.parse(row).id
 
 for (const [name, layout] of Object.entries(LAYOUTS)) {
   t.test(name, async (t) => {
-    await propertyHolds(
+    await holdsAsync(
       t,
       'rows out + filtered + rejected = records in',
       60,

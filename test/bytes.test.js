@@ -5,10 +5,7 @@ import { InputWindow } from '../dist/lib/formats/input-window.js';
 import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
 import { Verbatim } from '../dist/lib/formats/reader.js';
 import { textAt } from '../dist/lib/formats/scanner/text-cache.js';
-
-function holds(name, numRuns, arbitrary, check) {
-  t.doesNotThrow(() => fc.assert(fc.property(arbitrary, check), { seed: 11, numRuns }), name);
-}
+import { holds } from './support/checks.js';
 
 function written(write) {
   const output = new OutputBuffer();
@@ -30,21 +27,21 @@ const fewDigits = fc
   )
   .map(([digits, dropped, scale]) => Number(`${Math.trunc(digits / 10 ** dropped)}e-${scale}`));
 
-holds('a number is written as JavaScript prints it', 20_000, fc.oneof(fewDigits, fc.double()), (value) => {
+holds(t, 'a number is written as JavaScript prints it', 20_000, fc.oneof(fewDigits, fc.double()), (value) => {
   assert.equal(
     written((output) => output.number(value)),
     String(value),
   );
 });
 
-holds('a string is written as JSON.stringify writes it', 3000, text, (value) => {
+holds(t, 'a string is written as JSON.stringify writes it', 3000, text, (value) => {
   assert.equal(
     written((output) => output.jsonString(value)),
     JSON.stringify(value),
   );
 });
 
-holds('copying by words keeps every byte', 3000, text, (value) => {
+holds(t, 'copying by words keeps every byte', 3000, text, (value) => {
   assert.equal(
     written((output) => output.copy(new Verbatim(value))),
     value,
@@ -54,6 +51,7 @@ holds('copying by words keeps every byte', 3000, text, (value) => {
 const window = new InputWindow(0);
 const lookalikes = fc.string({ unit: fc.constantFrom('a', 'b', '\0', 'é'), maxLength: 18 });
 holds(
+  t,
   'the text cache gives what decoding gives',
   30_000,
   fc.tuple(fc.oneof(lookalikes, text), lookalikes),

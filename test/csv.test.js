@@ -6,12 +6,12 @@ import { readCsvHeader } from '../dist/lib/formats/csv/header.js';
 import { csvWriter } from '../dist/lib/formats/csv/writer.js';
 import { arrayType, CELL, DOUBLE, INT, STRING, VARIANT } from '../dist/lib/types/types.js';
 import { numberSpelledBy } from '../dist/lib/values/spelled.js';
+import { holds } from './support/checks.js';
 import {
   cellsOf,
   cellText,
   chunkSizes,
   feed,
-  holds,
   layoutOf,
   open,
   read,
@@ -133,45 +133,69 @@ t.test('the header is decided early, and the same however the bytes come', async
   const units = ['a', 'b c', '1', ',', ',', ', ', ';', '"', '\n', '\n', '\r', '# ', 'sep=', '\ufeff'];
   const options = fc.record({ header: fc.constant(false), skipLines: fc.nat(2) }, { requiredKeys: [] });
   const input = fc.array(fc.constantFrom(...units), { maxLength: 25, size: 'max' });
-  holds(t, 500, input, options, fc.constantFrom(8, 1000), (parts, options, limit) => {
-    const bytes = Buffer.from(parts.join(''));
-    const answer = (length, ended) => {
-      try {
-        return readCsvHeader(bytes.subarray(0, length), ended, options, limit);
-      } catch (error) {
-        assert.equal(error.kind, 'run');
-        return error.message;
-      }
-    };
-    const whole = answer(bytes.length, true);
-    assert.notEqual(whole, undefined);
-    for (let length = 0; length <= bytes.length; length++)
-      assert.deepEqual(answer(length, false) ?? whole, whole);
-  });
+  holds(
+    t,
+    'for any start of a file',
+    500,
+    input,
+    options,
+    fc.constantFrom(8, 1000),
+    (parts, options, limit) => {
+      const bytes = Buffer.from(parts.join(''));
+      const answer = (length, ended) => {
+        try {
+          return readCsvHeader(bytes.subarray(0, length), ended, options, limit);
+        } catch (error) {
+          assert.equal(error.kind, 'run');
+          return error.message;
+        }
+      };
+      const whole = answer(bytes.length, true);
+      assert.notEqual(whole, undefined);
+      for (let length = 0; length <= bytes.length; length++)
+        assert.deepEqual(answer(length, false) ?? whole, whole);
+    },
+  );
 });
 
 t.test('the scanner and the plain reader agree, at any chunk boundaries', async (t) => {
   const limits = fc.constantFrom(12, 60, 1000, 1000);
-  holds(t, 500, damagedFile, chunkSizes, limits, ({ layout, bytes }, sizes, maxRecordSize) => {
-    const options = { layout, maxRecordSize, nullText: 'NA', fields: cellsOf(layout).slice(sizes[0] % 2) };
-    const plain = read(bytes, { ...options, scanner: false });
-    for (const each of [sizes, [1], [bytes.length]])
-      assert.deepEqual(read(bytes, { ...options, sizes: each }), plain);
-  });
+  holds(
+    t,
+    'on damaged files',
+    500,
+    damagedFile,
+    chunkSizes,
+    limits,
+    ({ layout, bytes }, sizes, maxRecordSize) => {
+      const options = { layout, maxRecordSize, nullText: 'NA', fields: cellsOf(layout).slice(sizes[0] % 2) };
+      const plain = read(bytes, { ...options, scanner: false });
+      for (const each of [sizes, [1], [bytes.length]])
+        assert.deepEqual(read(bytes, { ...options, sizes: each }), plain);
+    },
+  );
 });
 
 t.test('valid input reads as csv-parse reads it', async (t) => {
   const cell = cellText.map((text) => (/^[\w.-]+$/.test(text) ? text : quote(text)));
   const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 30, size: 'max' });
-  holds(t, 100, rows, fc.constantFrom('\n', '\r\n', '\r'), chunkSizes, (cells, end, sizes) => {
-    const input = ['a,b,c', ...cells].join(end);
-    const parsed = parse(input, { from: 2, record_delimiter: end, cast: (text) => text || null });
-    assert.deepEqual(rowsOf(input, { sizes }), parsed);
-  });
+  holds(
+    t,
+    'with any line end',
+    100,
+    rows,
+    fc.constantFrom('\n', '\r\n', '\r'),
+    chunkSizes,
+    (cells, end, sizes) => {
+      const input = ['a,b,c', ...cells].join(end);
+      const parsed = parse(input, { from: 2, record_delimiter: end, cast: (text) => text || null });
+      assert.deepEqual(rowsOf(input, { sizes }), parsed);
+    },
+  );
 });
 
 t.test('every line is in one record or one reject, or is blank', async (t) => {
-  holds(t, 300, damagedFile, chunkSizes, ({ layout, bytes }, sizes) => {
+  holds(t, 'on damaged files', 300, damagedFile, chunkSizes, ({ layout, bytes }, sizes) => {
     const linesOf = (text) => text.split(/\r\n|\r|\n/);
     const lines = linesOf(bytes.toString());
     for (const { line, raw } of read(bytes, { layout, sizes })) {
@@ -183,7 +207,7 @@ t.test('every line is in one record or one reject, or is blank', async (t) => {
 });
 
 t.test('a split that ends where the next begins loses nothing', async (t) => {
-  holds(t, 200, damagedFile, fc.nat(), ({ layout, bytes }, position) => {
+  holds(t, 'at any line', 200, damagedFile, fc.nat(), ({ layout, bytes }, position) => {
     const { reader, take } = open(layout);
     reader.stopAt = bytes.indexOf('\n', position % (bytes.length + 1)) + 1;
     feed(reader, bytes);
@@ -197,7 +221,7 @@ t.test('a split that ends where the next begins loses nothing', async (t) => {
 });
 
 t.test('numbers, tests and copies made on bytes match those made on text', async (t) => {
-  holds(t, 200, damagedFile, fc.boolean(), ({ layout, bytes }, decimalComma) => {
+  holds(t, 'on damaged files', 200, damagedFile, fc.boolean(), ({ layout, bytes }, decimalComma) => {
     const access = (reader, index) => {
       const text = reader.field(index);
       const ofText = (compute) => () => (text() === null ? null : compute(text()));

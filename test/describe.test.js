@@ -7,6 +7,7 @@ import { functionIndex, functionsMatching, functionsPage } from '../dist/lib/cli
 import { sqlx } from '../dist/lib/index.js';
 import { describeSources } from '../dist/lib/stream/describe.js';
 import { PipeSource } from '../dist/lib/stream/source.js';
+import { holdsAsync } from './support/checks.js';
 
 const bytesOf = (text) => Readable.from([Buffer.from(text)]);
 const linesOf = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
@@ -79,7 +80,7 @@ t.test('the DDL fits every record that it was made from', async (t) => {
     ),
     object: fc.dictionary(key, tie('value'), { maxKeys: 3 }),
   }));
-  const fits = fc.asyncProperty(fc.array(object, { maxLength: 4 }), async (records) => {
+  await holdsAsync(t, 'for any records', 300, fc.array(object, { maxLength: 4 }), async (records) => {
     const text = linesOf(records);
     const { ddl } = await describe(text);
     const rows = await bytesOf(text)
@@ -87,7 +88,6 @@ t.test('the DDL fits every record that it was made from', async (t) => {
       .toArray();
     return rows.length === records.length;
   });
-  await t.resolves(fc.assert(fits, { seed: 1, numRuns: 300 }));
 });
 
 t.test('the function reference is current, and can be searched', async (t) => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
 import { compileQuery } from '../dist/lib/api/query.js';
-import { propertyHolds } from './support/checks.js';
+import { holdsAsync } from './support/checks.js';
 import { chunked, execute, linesOf } from './support/engine.js';
 import { INPUTS, queries } from './support/queries.js';
 
@@ -30,7 +30,7 @@ for (const [name, { options, texts }] of Object.entries(INPUTS)) {
   t.test(`${name} records`, async (t) => {
     const seen = { runs: 0, withRows: 0, withRejects: 0 };
     const cases = fc.record({ sql: queries, text: texts, chunkSize: fc.constantFrom(4096, 200, 37) });
-    await propertyHolds(
+    await holdsAsync(
       t,
       'generated = closures = no scanner = unoptimized',
       RUNS,
@@ -84,7 +84,7 @@ t.test('plain numbers', async (t) => {
     'floor(b)',
   ];
   const cases = fc.record({ call: fc.constantFrom(...calls), a: number, b: number });
-  await propertyHolds(t, 'untyped = declared with their own types', 300, cases, async ({ call, a, b }) => {
+  await holdsAsync(t, 'untyped = declared with their own types', 300, cases, async ({ call, a, b }) => {
     const answer = async (schema) => {
       const chunks = [`{"a":${a.text},"b":${b.text}}\n`];
       const { outcome } = await execute(`SELECT ${call} AS x`, { chunks, schema });
@@ -120,7 +120,7 @@ t.test('objects', async (t) => {
       .map(([make, entries]) => make(entries));
   const path = fc.array(name, { minLength: 1, maxLength: 2 }).map((names) => `\`${names.join('`.`')}\``);
   const cases = fc.tuple(path, name, fc.array(objectOf(fc.oneof(scalar, objectOf(scalar)))));
-  await propertyHolds(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
+  await holdsAsync(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
     const sql = `SELECT ${field} AS \`${alias}\`, to_json(array(${field})) AS json`;
     const rows = (backend) => records.map(compileQuery(sql, {}, { engine: { backend } }).apply);
     assert.deepEqual(rows('generated'), rows('closures'));

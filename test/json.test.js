@@ -13,17 +13,12 @@ import { toInt64 } from '../dist/lib/values/int64.js';
 import { parseJson } from '../dist/lib/values/json/parse.js';
 import { jsonTextFor, plainTextFor } from '../dist/lib/values/json/write.js';
 import { holdsNumber, ownType, ownValue, textIn } from '../dist/lib/values/variant.js';
+import { holds } from './support/checks.js';
 import { damaged, goodLine, input, layout, NAMES, object, soundRecord } from './support/json-texts.js';
 
 const { VARIANT, INT, STRING } = types;
 const settings = { timeZone: 'UTC', now: 0, decimalComma: false };
 const json = jsonTextFor(VARIANT, settings);
-
-function property(name, numRuns, ...arbitrariesAndCheck) {
-  t.test(name, async (t) => {
-    t.doesNotThrow(() => fc.assert(fc.property(...arbitrariesAndCheck), { seed: 20669, numRuns }));
-  });
-}
 
 const untyped = (...paths) => paths.map((path) => ({ path, type: VARIANT }));
 const wanted = fc.array(
@@ -89,7 +84,8 @@ function everyAccessor(reader, fields) {
   return () => [reader.raw(), ...accessors.map(attempt)];
 }
 
-property(
+holds(
+  t,
   'the scanner agrees with the plain reader, however the input is cut',
   400,
   input,
@@ -107,7 +103,8 @@ property(
   },
 );
 
-property(
+holds(
+  t,
   'a line that is cut short costs that line alone',
   300,
   goodLine,
@@ -120,7 +117,8 @@ property(
   },
 );
 
-property(
+holds(
+  t,
   'splits that end where the next begins read as the whole does',
   200,
   input,
@@ -141,7 +139,8 @@ property(
   },
 );
 
-property(
+holds(
+  t,
   'parsing and writing drops whitespace and nothing else',
   500,
   object,
@@ -151,14 +150,15 @@ property(
   },
 );
 
-property('the parser refuses what JSON.parse refuses', 500, damaged(goodLine), (bytes) => {
+holds(t, 'the parser refuses what JSON.parse refuses', 500, damaged(goodLine), (bytes) => {
   const source = bytes.toString();
   fc.pre(!/NaN|Infinity/.test(source));
   if (attempt(() => parseJson(source))?.code) assert.throws(() => JSON.parse(source));
   else JSON.parse(source);
 });
 
-property(
+holds(
+  t,
   'sound records are read in any layout',
   200,
   layout,
@@ -305,7 +305,8 @@ for (const [type, value] of atomic) {
     fc.array(nullable),
     fc.tuple(value, nullable).map((entry) => new Map([entry])),
   );
-  property(
+  holds(
+    t,
     `${typeLabel(type)} reads back as it was written`,
     60,
     row,
@@ -355,7 +356,8 @@ t.test('declared types', async (t) => {
   t.match(error.message, /^field a: The value 2.5 does not fit the declared type INT/);
 });
 
-property(
+holds(
+  t,
   'plain numbers are read exactly, with no call to the plain reader',
   500,
   fc.array(fc.stringMatching(/^-?[1-9]\d{0,7}(\.\d{0,6}[1-9])?$/), { minLength: 1 }),
@@ -370,7 +372,8 @@ property(
 
 const word = (minLength, maxLength) =>
   fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀'), minLength, maxLength });
-property(
+holds(
+  t,
   'tests on bytes agree with tests on text',
   1500,
   fc.constantFrom('equals', 'startsWith', 'endsWith', 'contains'),

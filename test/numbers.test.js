@@ -10,14 +10,11 @@ import { formatDouble, formatFloat, shortestFloat } from '../dist/lib/values/flo
 import { parseJson } from '../dist/lib/values/json/parse.js';
 import { keyFor } from '../dist/lib/values/key.js';
 import { VARIANT_ARRAY, VARIANT_NULL, VARIANT_OBJECT } from '../dist/lib/values/variant.js';
+import { holds } from './support/checks.js';
 
 const { BIGINT, CELL, DATE, DOUBLE, FLOAT, INT, NUMBER, STRING, VARIANT } = types;
 const { arrayType, decimalType, mapType, structType } = types;
 const SETTINGS = { timeZone: 'UTC', now: 0, decimalComma: false };
-
-function holds(t, name, ...parts) {
-  t.doesNotThrow(() => fc.assert(fc.property(...parts), { seed: 1, numRuns: 3000 }), name);
-}
 
 const cast = (value, from, to, settings = SETTINGS) => castKernel(from, to, settings)(value);
 const castJson = (json, to) => cast(parseJson(json), VARIANT, to);
@@ -28,6 +25,7 @@ t.test('fast paths agree with their plain twins', async (t) => {
   holds(
     t,
     'rounding a DOUBLE',
+    3000,
     fc.oneof(fc.double(), fc.double({ min: -1e4, max: 1e4 }), nearTies),
     fc.integer({ min: -2, max: 9 }),
     fc.constantFrom('halfUp', 'halfEven'),
@@ -36,6 +34,7 @@ t.test('fast paths agree with their plain twins', async (t) => {
   holds(
     t,
     'DECIMAL to DOUBLE',
+    3000,
     fc.bigInt(-(2n ** 54n), 2n ** 54n),
     fc.nat(25),
     (unscaled, scale) => decimalToDouble(unscaled, scale) === Number(formatDecimal(unscaled, scale)),
@@ -43,19 +42,22 @@ t.test('fast paths agree with their plain twins', async (t) => {
   holds(
     t,
     'whole division',
+    3000,
     fc.maxSafeInteger(),
     fc.oneof(fc.maxSafeInteger(), fc.integer({ min: -9, max: 9 })).filter(Boolean),
     (left, right) => Object.is(wholeQuotient(left, right), Number(BigInt(left) / BigInt(right))),
   );
-  holds(t, 'a VARIANT number as a DOUBLE', fc.double(), (value) =>
+  holds(t, 'a VARIANT number as a DOUBLE', 3000, fc.double(), (value) =>
     Object.is(cast(toVariant(DOUBLE)(value), VARIANT, DOUBLE), value),
   );
 });
 
 t.test('printed numbers read back', async (t) => {
-  holds(t, 'DOUBLE', fc.double(), (value) => Object.is(cast(formatDouble(value), STRING, DOUBLE), value));
-  holds(t, 'FLOAT', fc.float(), (value) => Object.is(Math.fround(Number(formatFloat(value))), value));
-  holds(t, 'DECIMAL', fc.bigInt(), fc.nat(38), (unscaled, scale) => {
+  holds(t, 'DOUBLE', 3000, fc.double(), (value) =>
+    Object.is(cast(formatDouble(value), STRING, DOUBLE), value),
+  );
+  holds(t, 'FLOAT', 3000, fc.float(), (value) => Object.is(Math.fround(Number(formatFloat(value))), value));
+  holds(t, 'DECIMAL', 3000, fc.bigInt(), fc.nat(38), (unscaled, scale) => {
     const read = parseDecimal(formatDecimal(unscaled, scale));
     return read.unscaled === unscaled && read.scale === scale;
   });
@@ -65,7 +67,7 @@ t.test('printed numbers read back', async (t) => {
 t.test('a number just off the midpoint of two FLOATs goes to the nearer', async (t) => {
   const floatOf = (bits) => new Float32Array(Uint32Array.of(bits).buffer)[0];
   const scale = 160;
-  holds(t, 'from text', fc.nat(0x7f7fffff), fc.constantFrom(1, -1), (bits, sign) => {
+  holds(t, 'from text', 3000, fc.nat(0x7f7fffff), fc.constantFrom(1, -1), (bits, sign) => {
     const [below, above] = [floatOf(bits), floatOf(bits + 1)];
     const midpoint = (below + Math.min(above, 2 ** 128)) / 2;
     const unscaled = BigInt(midpoint * 2 ** scale) * 5n ** BigInt(scale);
@@ -78,7 +80,7 @@ t.test('a number just off the midpoint of two FLOATs goes to the nearer', async 
 t.test('a DECIMAL and a DOUBLE that are equal have one key as VARIANTs', async (t) => {
   const key = keyFor(VARIANT);
   const fifteenDigits = fc.bigInt({ min: 1n - 10n ** 15n, max: 10n ** 15n - 1n });
-  holds(t, 'of either sign', fifteenDigits, fc.nat(20), (unscaled, scale) => {
+  holds(t, 'of either sign', 3000, fifteenDigits, fc.nat(20), (unscaled, scale) => {
     const decimal = cast(unscaled * 100n, decimalType(38, scale + 2), VARIANT);
     return key(decimal) === key(cast(decimalToDouble(unscaled, scale), DOUBLE, VARIANT));
   });
@@ -131,7 +133,7 @@ t.test('a VARIANT boxes only what a bare value cannot say', async (t) => {
 });
 
 t.test('a bounded random integer stays within its bound', async (t) => {
-  holds(t, 'for any seed', fc.maxSafeInteger(), fc.integer({ min: 1 }), (seed, bound) => {
+  holds(t, 'for any seed', 3000, fc.maxSafeInteger(), fc.integer({ min: 1 }), (seed, bound) => {
     const draw = randomSource(seed).nextInt(bound);
     return Number.isInteger(draw) && draw >= 0 && draw < bound;
   });

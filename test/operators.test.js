@@ -9,10 +9,10 @@ import { MemoryBudget } from '../dist/lib/operators/memory.js';
 import { sortOperator } from '../dist/lib/operators/sort.js';
 import { windowIsLive, windowOperator } from '../dist/lib/operators/window/index.js';
 import { BOOLEAN, CELL, DOUBLE, INT, NUMBER, structType, TIMESTAMP } from '../dist/lib/types/types.js';
+import { holds } from './support/checks.js';
 
 const settings = { timeZone: 'UTC', now: 0, decimalComma: false };
 const context = (limit = Infinity) => ({ settings, memory: new MemoryBudget(limit) });
-const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 7, numRuns });
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 
 // Every generated row holds a key, two numbers, a flag, and the constants 0.5 and 2.
@@ -103,15 +103,23 @@ function merged(spec, stretches, shared = context()) {
 t.test('merging any split of the input agrees with one pass', async (t) => {
   for (const { name } of aggregateFunctions) {
     const stretches = fc.array(rowsOf(8), { maxLength: 4 });
-    check(40, stretches, fc.boolean(), fc.boolean(), fc.boolean(), (parts, keyed, distinct, filtered) => {
-      const call = usualCall(name, { distinct, filter: filtered ? FLAG.index : undefined });
-      const spec = { keys: keyed ? [KEY] : [], aggregates: [call] };
-      const shared = context();
-      const onePass = run(() => aggregateOperator(spec, context()), parts.flat());
-      assertClose(merged(spec, parts, shared), onePass);
-      deepStrictEqual(shared.memory.held, 0);
-    });
-    t.pass(name);
+    holds(
+      t,
+      name,
+      40,
+      stretches,
+      fc.boolean(),
+      fc.boolean(),
+      fc.boolean(),
+      (parts, keyed, distinct, filtered) => {
+        const call = usualCall(name, { distinct, filter: filtered ? FLAG.index : undefined });
+        const spec = { keys: keyed ? [KEY] : [], aggregates: [call] };
+        const shared = context();
+        const onePass = run(() => aggregateOperator(spec, context()), parts.flat());
+        assertClose(merged(spec, parts, shared), onePass);
+        deepStrictEqual(shared.memory.held, 0);
+      },
+    );
   }
 });
 
@@ -149,14 +157,22 @@ function placeOf(key, { descending, nullsFirst }) {
 }
 
 t.test('a sort with a limit equals a stable sort, then a slice', async (t) => {
-  check(300, rowsOf(40), directions, fc.option(fc.nat(12), { nil: undefined }), (rows, direction, limit) => {
-    const sorted = rows.toSorted((a, b) => placeOf(a[1], direction) - placeOf(b[1], direction));
-    const spec = { keys: [{ ...X, ...direction }], limit };
-    deepStrictEqual(
-      run(() => sortOperator(spec, context()), rows),
-      sorted.slice(0, limit),
-    );
-  });
+  holds(
+    t,
+    'in any direction',
+    300,
+    rowsOf(40),
+    directions,
+    fc.option(fc.nat(12), { nil: undefined }),
+    (rows, direction, limit) => {
+      const sorted = rows.toSorted((a, b) => placeOf(a[1], direction) - placeOf(b[1], direction));
+      const spec = { keys: [{ ...X, ...direction }], limit };
+      deepStrictEqual(
+        run(() => sortOperator(spec, context()), rows),
+        sorted.slice(0, limit),
+      );
+    },
+  );
   const keys = [{ index: 0, type: CELL, descending: false, nullsFirst: true }];
   const cells = run(() => sortOperator({ keys }, context()), [['b'], ['10'], ['9.50'], [null]]);
   t.strictSame(cells.flat(), [null, '9.50', '10', 'b'], 'cells sort as numbers, and keep their spelling');
@@ -292,10 +308,17 @@ t.test('window frames, live or not, equal a plain evaluation of each row', async
     else ok(shared.memory.held === 0);
   }
   const near = fc.option(fc.integer({ min: -4, max: 4 }));
-  check(1500, rowsOf(16), windows(fc.tuple(near, near)), agrees);
+  holds(t, 'narrow frames', 1500, rowsOf(16), windows(fc.tuple(near, near)), agrees);
 
   const long = rowsOf(200).map((rows) => rows.map((row) => row.with(KEY.index, 0)));
-  check(60, long, windows(fc.constantFrom([-70, 0], [-66, -1], [-9, 70], [0, null])), agrees);
+  holds(
+    t,
+    'wide frames',
+    60,
+    long,
+    windows(fc.constantFrom([-70, 0], [-66, -1], [-9, 70], [0, null])),
+    agrees,
+  );
   t.ok(live > 100, `${live} of them ran live`);
 });
 

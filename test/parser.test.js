@@ -10,8 +10,8 @@ import { SIMPLE_TYPES } from '../dist/lib/parser/type.js';
 import { printQuery, printSyntax } from '../dist/lib/tree/print-syntax.js';
 import { termsOf } from '../dist/lib/tree/traverse.js';
 import { typeName } from '../dist/lib/types/traits.js';
+import { holds } from './support/checks.js';
 
-const SEED = 20240229;
 const EBNF = readFileSync(new URL('../grammar/sqlx.ebnf', import.meta.url), 'utf8');
 const TERMINALS = new Set([...EBNF.matchAll(/"([^"]+)"/g)].map(([, text]) => text.toLowerCase()));
 
@@ -286,27 +286,25 @@ t.test('a printed expression parses back to the same tree', async (t) => {
       key === 'span' ? undefined : typeof value === 'bigint' ? `${value}n` : value,
     );
 
-  const property = fc.property(text, (sql) => {
+  holds(t, 'for any form', 1000, text, (sql) => {
     // Not every mix of predicates is valid.
     fc.pre(errorOf(expressionOf, sql) === undefined);
     const syntax = expressionOf(sql);
     return shape(expressionOf(printSyntax(syntax))) === shape(syntax);
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: SEED, numRuns: 1000 }));
 });
 
 t.test('any mix of tokens gives a tree or an error that points into the text', async (t) => {
   const fragments = table`a ⇒ 1 ⇒ 1.5e ⇒ 'x' ⇒ ' ⇒ " ⇒ \` ⇒ /* ⇒ -- ⇒ \ ⇒ 😀 ⇒ f( ⇒ ( ⇒ ) ⇒ ,`.flat();
   const token = fc.oneof(fc.constantFrom(...TERMINALS), fc.constantFrom(...fragments));
   const start = fc.constantFrom('', 'SELECT', 'SELECT a', 'SELECT * FROM t', 'SELECT f() OVER (', 'a');
-  const property = fc.property(start, fc.array(token), (first, rest) => {
+  holds(t, 'as a query, a type or a schema', 2000, start, fc.array(token), (first, rest) => {
     const text = [first, ...rest].join(' ');
     return [parseQuery, parseType, parseSchema].every((parse) => {
       const error = errorOf(parse, text);
       return !error || (error.details.sql === text && error.details.span.end <= text.length);
     });
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: SEED, numRuns: 2000 }));
 });
 
 t.test('the EBNF names every keyword, type and operator of the tables', async (t) => {

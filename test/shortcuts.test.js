@@ -7,7 +7,7 @@ import { compile } from '../dist/lib/index.js';
 import { VARIANT } from '../dist/lib/types/types.js';
 import { parseJson } from '../dist/lib/values/json/parse.js';
 import { joinKeys, keyJoiner } from '../dist/lib/values/key.js';
-import { propertyHolds } from './support/checks.js';
+import { holdsAsync } from './support/checks.js';
 import { execute } from './support/engine.js';
 import { collect } from './support/streams.js';
 
@@ -17,7 +17,7 @@ t.test('sorting by leads', async (t) => {
   const value = fc.constantFrom(...spellings.split(' ')).map(parseJson);
   const direction = fc.record({ descending: fc.boolean(), nullsFirst: fc.boolean() });
   const cases = fc.tuple(fc.array(fc.tuple(value, value), { size: 'medium' }), direction, direction);
-  await propertyHolds(t, 'equals sorting by comparisons', 300, cases, async ([rows, ...directions]) => {
+  await holdsAsync(t, 'equals sorting by comparisons', 300, cases, async ([rows, ...directions]) => {
     const keys = directions.map((direction, index) => ({ ...direction, index, type: VARIANT }));
     const order = rowOrder(keys, {});
     assert.deepEqual(sortedRows(rows, order), rows.toSorted(order.compare));
@@ -40,7 +40,7 @@ t.test('remembered keys', async (t) => {
     null,
   );
   const sequences = fc.array(fc.array(key, { maxLength: 3 }), { size: 'medium' });
-  await propertyHolds(t, 'equal joined ones', 50, fc.tuple(sequences, fc.nat(9)), async ([all, repeats]) => {
+  await holdsAsync(t, 'equal joined ones', 50, fc.tuple(sequences, fc.nat(9)), async ([all, repeats]) => {
     const join = keyJoiner();
     for (const keys of all)
       for (let turn = 0; turn <= repeats; turn++) assert.ok(join(keys) === joinKeys(keys));
@@ -50,7 +50,7 @@ t.test('remembered keys', async (t) => {
 t.test('remembered time windows', async (t) => {
   const seconds = fc.integer({ min: 1, max: 7 });
   const cases = fc.tuple(seconds, seconds, fc.array(fc.integer({ min: -12, max: 12 }), { size: 'medium' }));
-  await propertyHolds(t, 'hold the times that they should', 100, cases, async ([slide, more, times]) => {
+  await holdsAsync(t, 'hold the times that they should', 100, cases, async ([slide, more, times]) => {
     const length = slide + more - 1;
     const sql = `SELECT id, unix_seconds(window.start) AS start
       GROUP BY id, window(timestamp_seconds(time), '${length} seconds', '${slide} seconds')`;
@@ -65,16 +65,10 @@ t.test('remembered time windows', async (t) => {
 t.test('groups that stop being split', async (t) => {
   const records = fc.array(fc.record({ key: fc.nat(30), n: fc.nat(9) }), { size: 'medium' });
   const cases = fc.tuple(records, fc.integer({ min: 20, max: 400 }), fc.nat(8000));
-  await propertyHolds(
-    t,
-    'equal those of one split',
-    60,
-    cases,
-    async ([rows, splitSize, mostPartialBytes]) => {
-      const sql = 'SELECT key, sum(n), first(n), last(n), collect_list(n), count(DISTINCT n) GROUP BY key';
-      const chunks = rows.map((row) => `${JSON.stringify(row)}\n`);
-      const run = async (engine) => (await execute(sql, { chunks, engine })).outcome;
-      assert.deepEqual(await run({ splitSize, mostPartialBytes }), await run({}));
-    },
-  );
+  await holdsAsync(t, 'equal those of one split', 60, cases, async ([rows, splitSize, mostPartialBytes]) => {
+    const sql = 'SELECT key, sum(n), first(n), last(n), collect_list(n), count(DISTINCT n) GROUP BY key';
+    const chunks = rows.map((row) => `${JSON.stringify(row)}\n`);
+    const run = async (engine) => (await execute(sql, { chunks, engine })).outcome;
+    assert.deepEqual(await run({ splitSize, mostPartialBytes }), await run({}));
+  });
 });

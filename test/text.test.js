@@ -10,6 +10,7 @@ import { linearEngine } from '../dist/lib/functions/pattern/regex/linear.js';
 import { parseRegex } from '../dist/lib/functions/pattern/regex/parse.js';
 import { splitByRegex } from '../dist/lib/functions/pattern/split.js';
 import { codePointCount, sliceCodePoints } from '../dist/lib/values/text.js';
+import { holds } from './support/checks.js';
 
 const joined = (units, maxLength, minLength = 0) =>
   fc.array(fc.constantFrom(...units), { minLength, maxLength }).map((parts) => parts.join(''));
@@ -17,13 +18,13 @@ const texts = joined(['a', 'a', 'b', '😀', '%', '\n'], 8);
 const likePatterns = joined(['a', 'a', 'b', '😀', '%', '%', '_', '\\%'], 6);
 const like = (text, pattern) => likeMatcher(parseLike(pattern))(text);
 
-function holds(name, arbitraries, predicate) {
-  t.doesNotThrow(() => fc.assert(fc.property(...arbitraries, predicate), { seed: 3, numRuns: 1000 }), name);
-}
-
 holds(
+  t,
   'code point helpers agree with an array of characters',
-  [texts, fc.nat(9), fc.nat(9)],
+  1000,
+  texts,
+  fc.nat(9),
+  fc.nat(9),
   (text, from, to) => {
     const characters = [...text];
     const sliced = characters.slice(from, to).join('');
@@ -31,12 +32,12 @@ holds(
   },
 );
 
-holds('LIKE agrees with a regular expression', [texts, likePatterns], (text, pattern) => {
+holds(t, 'LIKE agrees with a regular expression', 1000, texts, likePatterns, (text, pattern) => {
   const source = pattern.replace(/\\%|%|_/g, (token) => ({ '%': '.*', _: '.' })[token] ?? '%');
   return like(text, pattern) === new RegExp(`^${source}$`, 'su').test(text);
 });
 
-holds('a shape means what its pattern does', [texts, likePatterns], (text, pattern) => {
+holds(t, 'a shape means what its pattern does', 1000, texts, likePatterns, (text, pattern) => {
   const shape = likeShape(pattern);
   if (!shape) return true;
   const method = shape.kind === 'contains' ? 'includes' : shape.kind;
@@ -47,8 +48,11 @@ t.same(likeShape(`%${escapeLike('5%_\\')}%`), { kind: 'contains', text: '5%_\\' 
 t.equal(likeShape('a\\'), undefined, 'an invalid pattern has no shape');
 
 holds(
+  t,
   'the finder reports each keyword in a text once',
-  [texts, fc.uniqueArray(joined(['a', 'b', '😀'], 4, 1))],
+  1000,
+  texts,
+  fc.uniqueArray(joined(['a', 'b', '😀'], 4, 1)),
   (text, keywords) => {
     const found = [];
     new KeywordFinder(keywords).search(text, (index) => found.push(keywords[index]) < 0);
@@ -57,8 +61,12 @@ holds(
 );
 
 holds(
+  t,
   'a list agrees with its patterns one by one',
-  [texts, fc.array(likePatterns, { minLength: 150, maxLength: 150 }), fc.nat(149)],
+  1000,
+  texts,
+  fc.array(likePatterns, { minLength: 150, maxLength: 150 }),
+  fc.nat(149),
   (text, patterns, pick) => {
     // Lists that one pattern decides: a random list nearly always has both a hit and a miss.
     const hits = patterns.filter((pattern) => like(text, pattern));
@@ -84,8 +92,11 @@ const { regex: regexes } = fc.letrec((tie) => ({
 }));
 
 holds(
+  t,
   'RE2 and RegExp find the same match',
-  [regexes, joined(['a', 'b', 'é', '😀', ' ', '\n', '\r'], 6)],
+  1000,
+  regexes,
+  joined(['a', 'b', 'é', '😀', ' ', '\n', '\r'], 6),
   (pattern, text) => {
     const { root, groupCount } = parseRegex(pattern);
     const [linear, backtracking] = [linearEngine(root), backtrackingEngine(pattern, root)].map((engine) => {

@@ -21,6 +21,7 @@ import { datetimeFormatter, datetimeParser } from '../dist/lib/values/time/patte
 import { plusDayTime } from '../dist/lib/values/time/shift.js';
 import { specialDatetime } from '../dist/lib/values/time/special.js';
 import { checkTimeZone, findZone, zoneNamed } from '../dist/lib/values/time/zone.js';
+import { holds } from './support/checks.js';
 
 const REGIONS = ['America/New_York', 'Australia/Lord_Howe', 'Pacific/Apia', 'Africa/Casablanca'];
 const int32 = fc.integer();
@@ -32,11 +33,7 @@ const settingsIn = (timeZone) => ({ timeZone, now: 19_782 * DAY + HOUR, decimalC
 const read = (text, type, zone = 'UTC') => castTime(STRING, type, settingsIn(zone))(text);
 const write = (value, type, zone = 'UTC') => isoTextFor(type, settingsIn(zone))(value);
 
-function holds(name, ...property) {
-  t.doesNotThrow(() => fc.assert(fc.property(...property), { seed: 7, numRuns: 1000 }), name);
-}
-
-holds("the calendar agrees with JavaScript's", fc.integer({ min: -1e8, max: 1e8 }), (date) => {
+holds(t, "the calendar agrees with JavaScript's", 1000, fc.integer({ min: -1e8, max: 1e8 }), (date) => {
   const { year, month, day } = civilDate(date);
   const expected = new Date(date * 86_400_000);
   return (
@@ -48,7 +45,7 @@ holds("the calendar agrees with JavaScript's", fc.integer({ min: -1e8, max: 1e8 
   );
 });
 
-holds('microseconds split exactly', int64, fc.constantFrom(SECOND, DAY), (micros, unit) => {
+holds(t, 'microseconds split exactly', 1000, int64, fc.constantFrom(SECOND, DAY), (micros, unit) => {
   const part = partOfUnit(micros, unit);
   return (
     part >= 0 && part < unit && BigInt(unitsIn(micros, unit)) * BigInt(unit) + BigInt(part) === BigInt(micros)
@@ -60,20 +57,29 @@ for (const timeZone of REGIONS) {
   const plain = (second) => offsetFromIntl(format, second);
   const cached = cachedOffsets(plain);
   const halfHours = fc.integer({ min: -2e6, max: 2e6 }).map((count) => count * 1800);
-  holds(`cached offsets are Intl's in ${timeZone}`, halfHours, (at) => cached(at) === plain(at));
+  holds(t, `cached offsets are Intl's in ${timeZone}`, 1000, halfHours, (at) => cached(at) === plain(at));
 }
 
-holds('a date reads back', int32, (date) => read(write(date, DATE), DATE) === date);
+holds(t, 'a date reads back', 1000, int32, (date) => read(write(date, DATE), DATE) === date);
 holds(
+  t,
   'a wall-clock time reads back',
+  1000,
   int64,
   (wall) => read(write(wall, TIMESTAMP_NTZ), TIMESTAMP_NTZ) === wall,
 );
-holds('a timestamp reads back', int64, fc.constantFrom('UTC', '-03:30', ...REGIONS), (instant, zone) => {
-  return read(write(instant, TIMESTAMP, zone), TIMESTAMP) === instant;
-});
-holds('months read back', int32, (months) => read(write(months, YEAR_MONTH), YEAR_MONTH) === months);
-holds('a day-time interval reads back', int64, fc.nat(3), fc.nat(3), (micros, one, other) => {
+holds(
+  t,
+  'a timestamp reads back',
+  1000,
+  int64,
+  fc.constantFrom('UTC', '-03:30', ...REGIONS),
+  (instant, zone) => {
+    return read(write(instant, TIMESTAMP, zone), TIMESTAMP) === instant;
+  },
+);
+holds(t, 'months read back', 1000, int32, (months) => read(write(months, YEAR_MONTH), YEAR_MONTH) === months);
+holds(t, 'a day-time interval reads back', 1000, int64, fc.nat(3), fc.nat(3), (micros, one, other) => {
   const [from, to] = [one, other].sort().map((index) => DAY_TIME_UNITS[index]);
   const type = { kind: 'dayTime', from, to };
   const length = castTime(type, type, settingsIn('UTC'))(micros);
@@ -84,7 +90,7 @@ const PATTERN = 'G y-MMMM-dd hh:mm:ss.SSSSSS a[ XXXXX]';
 const [format, parse] = [datetimeFormatter, datetimeParser].map((make) =>
   make(PATTERN, TIMESTAMP, REGIONS[0]),
 );
-holds('a pattern reads what it writes', int64, (instant) => parse(format(instant)) === instant);
+holds(t, 'a pattern reads what it writes', 1000, int64, (instant) => parse(format(instant)) === instant);
 
 t.test('the clocks change', async (t) => {
   const [zone] = REGIONS;

@@ -6,27 +6,35 @@ import { csvWriter, excelWriter, tsvWriter } from '../dist/lib/formats/csv/write
 import { rawWriter } from '../dist/lib/formats/text/raw.js';
 import { tableWriter } from '../dist/lib/formats/text/table.js';
 import { CELL, DOUBLE, STRING } from '../dist/lib/types/types.js';
-import { cellText, holds, layoutOf, rowsOf, textOf, write } from './support/csv.js';
+import { holds } from './support/checks.js';
+import { cellText, layoutOf, rowsOf, textOf, write } from './support/csv.js';
 
 t.test('what is written reads back the same', async (t) => {
   const table = fc.uniqueArray(cellText.filter(Boolean), { minLength: 1, maxLength: 3 }).chain((names) => {
     const row = fc.tuple(...names.map(() => fc.option(cellText)));
     return fc.tuple(fc.constant(names), fc.array(row, { maxLength: 5 }));
   });
-  holds(t, 1000, table, fc.constantFrom(csvWriter, tsvWriter, excelWriter), ([names, rows], writerOf) => {
-    const text = write(writerOf, names, rows);
-    const restored = (cell) => (writerOf === excelWriter && cell ? cell.replace(/^'/, '') : cell);
-    // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
-    const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
-    assert.deepEqual(layoutOf(text).names.map(restored), names);
-    const readAs = (type) => {
-      const fields = layoutOf(text).names.map((name) => ({ path: [name], type }));
-      return rowsOf(text, { fields }).map((row) => row.map(restored));
-    };
-    assert.deepEqual(readAs(STRING), expected);
-    const withEmptyAsNull = rows.map((row) => row.map((cell) => cell || null));
-    assert.deepEqual(readAs(CELL), withEmptyAsNull);
-  });
+  holds(
+    t,
+    'as CSV, TSV and for Excel',
+    1000,
+    table,
+    fc.constantFrom(csvWriter, tsvWriter, excelWriter),
+    ([names, rows], writerOf) => {
+      const text = write(writerOf, names, rows);
+      const restored = (cell) => (writerOf === excelWriter && cell ? cell.replace(/^'/, '') : cell);
+      // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
+      const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
+      assert.deepEqual(layoutOf(text).names.map(restored), names);
+      const readAs = (type) => {
+        const fields = layoutOf(text).names.map((name) => ({ path: [name], type }));
+        return rowsOf(text, { fields }).map((row) => row.map(restored));
+      };
+      assert.deepEqual(readAs(STRING), expected);
+      const withEmptyAsNull = rows.map((row) => row.map((cell) => cell || null));
+      assert.deepEqual(readAs(CELL), withEmptyAsNull);
+    },
+  );
 });
 
 t.test('delimited and raw output', async (t) => {
@@ -65,9 +73,16 @@ t.test('tables', async (t) => {
   t.match(lines(['a'], [[null]], { color: true }).at(-1), '\x1b[2mNULL');
 
   const cell = fc.option(textOf(['a', '张', '👨‍🎨', '12', '\n', 'long text here'], 8));
-  holds(t, 100, fc.array(fc.tuple(cell, cell, cell)), fc.integer({ min: 5, max: 60 }), (rows, width) => {
-    const shown = lines(['a', 'b', 'c'], rows, { width });
-    assert.equal(shown.length, rows.length + 2);
-    for (const line of shown) assert.ok(displayWidth(line) <= width, line);
-  });
+  holds(
+    t,
+    'each row is one line within the width',
+    100,
+    fc.array(fc.tuple(cell, cell, cell)),
+    fc.integer({ min: 5, max: 60 }),
+    (rows, width) => {
+      const shown = lines(['a', 'b', 'c'], rows, { width });
+      assert.equal(shown.length, rows.length + 2);
+      for (const line of shown) assert.ok(displayWidth(line) <= width, line);
+    },
+  );
 });

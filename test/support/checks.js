@@ -6,7 +6,7 @@ import fc from 'fast-check';
 
 const MOST_SHOWN = 25;
 
-/** To make `propertyHolds` search more widely, set another SEED, or an EFFORT that multiplies its runs. */
+/** To search more widely, set another SEED, or an EFFORT that multiplies each property's runs. */
 export const SEED = Number(process.env.SEED ?? 1);
 const EFFORT = Number(process.env.EFFORT ?? 1);
 
@@ -25,14 +25,20 @@ export function allHoldAtOnce(t, name, cases, check) {
   return allHold(t, name, cases, check, availableParallelism() + 1);
 }
 
-export async function propertyHolds(t, name, runs, arbitrary, check) {
-  const settings = { seed: SEED, numRuns: runs * EFFORT };
-  const { failed, counterexample, errorInstance } = await fc.check(
-    fc.asyncProperty(arbitrary, check),
-    settings,
-  );
+const settingsFor = (runs) => ({ seed: SEED, numRuns: runs * EFFORT });
+
+function report(t, name, { failed, counterexample, errorInstance }) {
   const fault = [errorInstance?.message, errorInstance?.cause?.stack].join('\n');
   t.notOk(failed, name, { counterexample, fault, at: null, stack: null });
+}
+
+/** A seeded property: some arbitraries, and then a check that throws or gives false. */
+export function holds(t, name, runs, ...property) {
+  report(t, name, fc.check(fc.property(...property), settingsFor(runs)));
+}
+
+export async function holdsAsync(t, name, runs, ...property) {
+  report(t, name, await fc.check(fc.asyncProperty(...property), settingsFor(runs)));
 }
 
 /** A file's lines, by its path from test/. */

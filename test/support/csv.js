@@ -7,11 +7,6 @@ import { CELL } from '../../dist/lib/types/types.js';
 export const settings = { timeZone: 'UTC', now: 0, decimalComma: false };
 const defaults = { settings, maxRecordSize: 1 << 20, scanner: true };
 
-export function holds(t, numRuns, ...property) {
-  fc.assert(fc.property(...property), { seed: 4180, numRuns });
-  t.pass(`holds in ${numRuns} cases`);
-}
-
 export const cellsOf = (layout) => layout.names.map((name) => ({ path: [name], type: CELL }));
 const byField = (reader, index) => reader.field(index);
 
