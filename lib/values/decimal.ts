@@ -102,6 +102,7 @@ export function fitDecimal(
 /** The nearest DOUBLE. */
 export function decimalToDouble(unscaled: bigint, scale: number): number {
   const whole = Number(unscaled);
+  if (scale === 0) return whole;
   // Both operands are exact, so the one division rounds correctly.
   if (Number.isSafeInteger(whole) && scale >= 0 && scale < EXACT_POWERS_OF_TEN.length) {
     return whole / EXACT_POWERS_OF_TEN[scale];

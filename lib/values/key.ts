@@ -1,6 +1,6 @@
 import { isNumeric, typeKey } from '../types/traits.js';
 import { type SqlType, VARIANT } from '../types/types.js';
-import { digitCount, powerOfTen } from './decimal.js';
+import { magnitude, powerOfTen } from './decimal.js';
 import { toInt64 } from './int64.js';
 import { sortedEntries, variantAsDouble } from './order.js';
 import type { Boxed, List, SqlMap, Value, Variant, VariantObject } from './value.js';
@@ -113,10 +113,11 @@ function numberKey(number: number): Key {
 function decimalKey(variant: Variant, unscaled: bigint, scale: number): Key {
   const unit = powerOfTen(scale);
   if (unscaled % unit === 0n) return toInt64(unscaled / unit);
-  const significant = BigInt(String(unscaled).replace(/0+$/, ''));
+  const digits = String(magnitude(unscaled));
+  const significant = digits.replace(/0+$/, '');
   // Up to 15 digits, a DOUBLE tells any two decimals apart.
-  if (digitCount(significant) <= 15) return variantAsDouble(variant);
-  return `${TAG}${significant}e${digitCount(unscaled) - scale}`;
+  if (significant.length <= 15) return variantAsDouble(variant);
+  return `${TAG}${unscaled < 0n ? '-' : ''}${significant}e${digits.length - scale}`;
 }
 
 /** Text that is equal only for values of one type that nothing can tell apart, not even their spelling. */
