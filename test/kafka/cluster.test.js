@@ -29,9 +29,8 @@ async function connected(client) {
 }
 
 function startFilter() {
-  const child = spawn(process.execPath, ['examples/kafka-filter.js', cluster.broker], {
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const args = ['--import', './test/kafka/leader-syncs-last.js', 'examples/kafka-filter.js', cluster.broker];
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] });
   const filter = { child, partitions: [] };
   children.push(child);
   createInterface({ input: child.stdout }).on('line', (line) => {
