@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { compose, Duplex, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -8,6 +7,7 @@ import { parse as parseCsv } from 'csv-parse';
 import ndjson from 'ndjson';
 import t from 'tap';
 import { compile, SqlxError, sqlx } from '../dist/lib/index.js';
+import { node } from './support/command.js';
 import { collect, counter, keeper, lineOf, MODES, numbered, settled, until } from './support/streams.js';
 
 const EVENS = 'SELECT n WHERE n % 2 = 0';
@@ -230,11 +230,5 @@ t.test('one query serves interleaved streams', async (t) => {
 t.test('the library never prints', async (t) => {
   const script = `import { compile } from 'sqlx-stream';
     for await (const row of compile('SELECT prise, "n", 1 / n', { onError: 'skip' }).run([{ n: 0 }, { n: 1 }]));`;
-  const printed = execFileSync('sh', [
-    '-c',
-    '"$0" --input-type=module -e "$1" 2>&1',
-    process.execPath,
-    script,
-  ]);
-  t.equal(String(printed), '');
+  t.strictSame(await node('--input-type=module', '-e', script), { stdout: '', stderr: '', status: 0 });
 });

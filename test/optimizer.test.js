@@ -1,8 +1,6 @@
 // UPDATE_GOLDEN=1 rewrites the plans in test/golden/. To add a case, add its "> SELECT …" line there first.
-import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import t from 'tap';
 import { Builder } from '../dist/lib/analyzer/builder.js';
 import { analyze } from '../dist/lib/analyzer/index.js';
@@ -14,6 +12,7 @@ import { expressionsOf } from '../dist/lib/tree/plan.js';
 import { PlanPrinter } from '../dist/lib/tree/print-plan.js';
 import { allNodes } from '../dist/lib/tree/traverse.js';
 import { allHold } from './support/checks.js';
+import { node } from './support/command.js';
 import { execute, linesOf, ONE_RECORD } from './support/engine.js';
 
 const GOLDEN = new URL('golden/', import.meta.url);
@@ -195,12 +194,11 @@ t.test('deep queries', async (t) => {
 
 t.test('closures take over where code generation is forbidden', async (t) => {
   const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-  const node = async (...args) =>
-    (
-      await promisify(execFile)(process.execPath, ['--disallow-code-generation-from-strings', ...args], {
-        env: {},
-      })
-    ).stdout;
+  const printedBy = async (...args) => {
+    const { stdout, stderr, status } = await node('--disallow-code-generation-from-strings', ...args);
+    if (status !== 0) throw new Error(stderr);
+    return stdout;
+  };
   const queries = [
     ["SELECT upper(name) AS n, price * 2 AS p WHERE price > 2 AND name RLIKE 'a+'", 'fruit.ndjson'],
     ['SELECT origin, sum(price) AS total GROUP BY 1 ORDER BY 2', 'fruit.ndjson'],
@@ -209,16 +207,15 @@ t.test('closures take over where code generation is forbidden', async (t) => {
   await allHold(t, 'the command', queries, async ([sql, name]) => {
     const file = path(`conformance/data/${name}`);
     const { output } = (await execute(sql, { files: [file] })).outcome;
-    return (
-      (output === '' || (await node(path('../bin/sqlx.js'), sql, file, '-o', 'ndjson')) !== output) && sql
-    );
+    const printed = await printedBy(path('../bin/sqlx.js'), sql, file, '-o', 'ndjson');
+    return (output === '' || printed !== output) && sql;
   });
 
   const sql = 'SELECT a.b + 1 AS c WHERE a.b > 1';
   const script = `import { compile } from '${new URL('../dist/lib/index.js', import.meta.url)}';
     console.log(JSON.stringify(compile('${sql}').apply({ a: { b: 2 } })));`;
   t.same(
-    JSON.parse(await node('--input-type=module', '-e', script)),
+    JSON.parse(await printedBy('--input-type=module', '-e', script)),
     compile(sql).apply({ a: { b: 2 } }),
     'objects',
   );

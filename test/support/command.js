@@ -17,9 +17,10 @@ export function folderWith(t, files = {}) {
 
 /** Starts a program. `result` is what it has printed and its status, and `shows` waits for some output. */
 function started(program, args, { cwd, env } = {}) {
-  // The test runner's own loaders and colour settings are not for the command.
-  const { PATH } = process.env;
-  const child = spawn(program, args, { cwd, env: { PATH, TERM: 'xterm', ...env } });
+  // tap adds its loader to any environment that `spawn` is given, so `env -i` sets the one that a user has.
+  const variables = Object.entries({ PATH: process.env.PATH, TERM: 'xterm', ...env });
+  const settings = variables.map(([name, value]) => `${name}=${value}`);
+  const child = spawn('env', ['-i', ...settings, program, ...args], { cwd });
   const printed = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
@@ -32,6 +33,12 @@ function started(program, args, { cwd, env } = {}) {
     while (!pattern.test(printed[name])) await once(child[name], 'data');
   };
   return { child, shows, result: once(child, 'close').then(([status]) => ({ ...printed, status })) };
+}
+
+export function node(...args) {
+  const { child, result } = started(process.execPath, args);
+  child.stdin.end();
+  return result;
 }
 
 /** Starts the command, and leaves its standard input open. */
