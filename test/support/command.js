@@ -35,10 +35,14 @@ function started(program, args, { cwd, env } = {}) {
   return { child, shows, result: once(child, 'close').then(([status]) => ({ ...printed, status })) };
 }
 
-export function node(...args) {
-  const { child, result } = started(process.execPath, args);
-  child.stdin.end();
+/** Gives a started program all of its input, and waits for its result. */
+function finished({ child, result }, input) {
+  child.stdin.end(input);
   return result;
+}
+
+export function node(...args) {
+  return finished(started(process.execPath, args));
 }
 
 /** Starts the command, and leaves its standard input open. */
@@ -47,9 +51,7 @@ export function start(args, options) {
 }
 
 export function sqlx(args, { input = '', ...options } = {}) {
-  const { child, result } = start(args, options);
-  child.stdin.end(input);
-  return result;
+  return finished(start(args, options), input);
 }
 
 function withCommandOnPath(t, { env, ...options } = {}) {
@@ -60,9 +62,7 @@ function withCommandOnPath(t, { env, ...options } = {}) {
 
 /** Runs a line of bash, in which `sqlx` is the command. */
 export function shell(t, line, options) {
-  const { child, result } = started('bash', ['--norc', '-c', line], withCommandOnPath(t, options));
-  child.stdin.end();
-  return result;
+  return finished(started('bash', ['--norc', '-c', line], withCommandOnPath(t, options)));
 }
 
 /** Starts a shell line on a terminal of its own, by way of util-linux's `script`. All that it shows is `stdout`. */
