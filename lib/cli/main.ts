@@ -2,12 +2,14 @@ import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { work } from '../api/worker.js';
 import { SqlxError } from '../errors/error.js';
+import { spellOptionsWith } from '../errors/option-names.js';
 import { toSparkScript } from '../spark/index.js';
 import { parseArguments } from './arguments.js';
 import { describe } from './describe.js';
 import { functionIndex, functionsMatching } from './functions.js';
 import { completionScript, completions, help, SHORT_HELP, version } from './help.js';
 import { messagesWritten, reportError } from './messages.js';
+import { asFlag } from './option-flags.js';
 import { isClosedPipe, print } from './output.js';
 import { explainQuery, runQuery } from './query.js';
 import { requestOf } from './request.js';
@@ -54,6 +56,8 @@ async function exit(status: number): Promise<void> {
   // After a LIMIT, input that is still open would keep the process alive.
   process.exit(status);
 }
+
+spellOptionsWith(asFlag);
 
 if (isMainThread) void main(process.argv.slice(2)).catch(failed).then(exit);
 else work();

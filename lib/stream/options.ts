@@ -1,15 +1,11 @@
 import type { SqlxError } from '../errors/error.js';
+import type { Warning } from '../errors/warnings.js';
 import type { Backend } from '../evaluate/index.js';
 import type { CsvOptions } from '../formats/csv/options.js';
 import type { InputFormat, OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
 
-/** Something that may be a mistake, and that does not stop the run. */
-export interface Warning {
-  /** Stable, like an error's. */
-  readonly code: string;
-  readonly message: string;
-}
+export type { Warning };
 
 /** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
 export type OnError = 'fail' | 'skip' | ((error: SqlxError) => unknown);

@@ -2,6 +2,7 @@ import { Builder } from '../analyzer/builder.js';
 import type { Catalog } from '../analyzer/context.js';
 import { type Analysis, analyze } from '../analyzer/index.js';
 import { withDetails } from '../errors/error.js';
+import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
 import type { ResultShape } from '../formats/writer.js';
 import { timingOf, waits } from '../operators/planning.js';
 import { optimize } from '../optimizer/index.js';
@@ -23,6 +24,7 @@ export class Program {
   readonly analysis: Analysis;
   readonly plan: Plan;
   readonly shape: ResultShape;
+  readonly warnings: RaisedWarnings = new Map();
 
   constructor(
     private readonly parsed: ParsedQuery,
@@ -32,8 +34,12 @@ export class Program {
   ) {
     const builder = new Builder(settings);
     try {
-      this.analysis = analyze(parsed.query, parsed.sql, catalog, builder);
-      this.plan = optimized ? optimize(this.analysis.plan, builder) : this.analysis.plan;
+      this.analysis = collectingWarnings(this.warnings, () =>
+        analyze(parsed.query, parsed.sql, catalog, builder),
+      );
+      this.plan = optimized
+        ? collectingWarnings(this.warnings, () => optimize(this.analysis.plan, builder))
+        : this.analysis.plan;
     } catch (error) {
       throw withDetails(error, { sql: parsed.sql });
     }

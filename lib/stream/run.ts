@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isRowError, runError, type SqlxError } from '../errors/error.js';
+import { collectWarningsIn, type RaisedWarnings } from '../errors/warnings.js';
 import type { RecordCursor } from '../formats/reader.js';
 import { MemoryBudget } from '../operators/memory.js';
 import { type FlushStep, type ReadStep, type Step, stepsFor } from '../operators/pipeline.js';
@@ -32,6 +33,8 @@ export class Run {
   private readonly steps: Step[];
   private readonly strays: SqlxError[] = [];
   private turnEnds = 0;
+  private readonly raised: RaisedWarnings = new Map();
+  private told = 0;
 
   constructor(
     readonly statement: Statement,
@@ -61,6 +64,9 @@ export class Run {
 
   async execute(readInput: InputPass, notes: readonly Warning[]): Promise<void> {
     const tableNotes = [...this.statement.parts.tables.values()].flatMap((table) => table.notes);
+    for (const [key, warning] of this.program.warnings) this.raised.set(key, warning);
+    collectWarningsIn(this.raised);
+    this.tellRaised();
     this.warn([...notes, ...tableNotes, ...this.observer.staticWarnings()]);
     try {
       this.sink.begin();
@@ -70,6 +76,7 @@ export class Run {
       // Every row before an error is delivered first.
       await this.sink.flush(true);
     }
+    this.tellRaised();
     const { skipped, late } = this.faults.summary();
     if (skipped) this.options.onWarning(skipped);
     this.warn([...(late ? [late] : []), ...this.observer.newWarnings('at the end')]);
@@ -98,6 +105,7 @@ export class Run {
   async settle(error?: SqlxError): Promise<void> {
     for (const fault of [...this.strays.splice(0), ...(error ? [error] : [])])
       await this.faults.settle(fault);
+    this.tellRaised();
     if (this.sink.full) await this.sink.flush(false);
     await this.shareTime();
   }
@@ -157,6 +165,12 @@ export class Run {
       if (this.sink.full || this.hasStrays) await this.settle();
       if (demand.met) return;
     }
+  }
+
+  private tellRaised(): void {
+    const untold = [...this.raised.values()].slice(this.told);
+    this.told = this.raised.size;
+    this.warn(untold);
   }
 
   private warn(warnings: readonly Warning[]): void {
