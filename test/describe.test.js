@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import t from 'tap';
 import { resolveRunOptions } from '../dist/lib/api/prepare.js';
 import { functionIndex, functionsMatching, functionsPage } from '../dist/lib/cli/functions.js';
+import { PipeSource } from '../dist/lib/hosts/node/source.js';
 import { sqlx } from '../dist/lib/index.js';
 import { describeSources } from '../dist/lib/stream/describe.js';
-import { PipeSource } from '../dist/lib/stream/source.js';
 import { holdsAsync } from './support/checks.js';
 
 const bytesOf = (text) => Readable.from([Buffer.from(text)]);

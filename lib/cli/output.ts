@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { SqlxError } from '../errors/error.js';
-import { ioError } from '../stream/io-error.js';
+import { ioError } from '../hosts/node/io-error.js';
 import type { RunOptions } from '../stream/options.js';
 import type { Outlet } from '../stream/sink.js';
 import { STDOUT } from './usage.js';

@@ -4,8 +4,8 @@ import { pipeline } from 'node:stream/promises';
 import type { SqlxError } from '../errors/error.js';
 import { lazyPackage } from '../errors/lazy.js';
 import { csvHeaderOf } from '../formats/csv/writer.js';
+import { ioError } from '../hosts/node/io-error.js';
 import type { Dialect } from '../stream/dialect.js';
-import { ioError } from '../stream/io-error.js';
 
 const ndjson = lazyPackage<typeof import('ndjson')>('ndjson');
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Options } from '../api/options.js';
 import { quoted } from '../errors/display.js';
-import { ioError } from '../stream/io-error.js';
+import { ioError } from '../hosts/node/io-error.js';
 import type { Arguments } from './arguments.js';
 import type { Flags } from './flags.js';
 import { SYNOPSIS, usageError } from './usage.js';

@@ -1,9 +1,10 @@
 import { basename, resolve } from 'node:path';
 import { excerpt, quoted } from '../errors/display.js';
+import type { ByteSource } from '../exec/source.js';
 import type { CsvLayout } from '../formats/csv/layout.js';
+import { fileSource, PipeSource } from '../hosts/node/source.js';
 import type { Dialect } from '../stream/dialect.js';
 import type { RunOptions } from '../stream/options.js';
-import { type ByteSource, fileSource, PipeSource } from '../stream/source.js';
 import { jsonLayoutOf } from './json-layout.js';
 import { cannotExport, noStandardInput } from './refusal.js';
 

@@ -1,16 +1,16 @@
 import { runError, SqlxError, withDetails } from '../errors/error.js';
+import type { ByteSource } from '../exec/source.js';
 import type { OutputFormat } from '../formats/index.js';
+import { ioError } from '../hosts/node/io-error.js';
 import type { ReadStep } from '../operators/pipeline.js';
 import { BytePass } from './byte-pass.js';
 import { type Dialect, dialectOf, headersOf } from './dialect.js';
-import { ioError } from './io-error.js';
 import { notesOf } from './lookup.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
 import { Run } from './run.js';
 import { allNames, headerSchema, namedBySchema } from './schema.js';
 import { ByteSink, ObjectSink, type Outlet, type Sink } from './sink.js';
-import type { ByteSource } from './source.js';
 import type { Statement } from './statement.js';
 import { Pool, type WorkerRecipe } from './threads/pool.js';
 import { SplitPass } from './threads/split-pass.js';

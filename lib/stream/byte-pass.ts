@@ -1,11 +1,11 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import type { ByteSource, Use } from '../exec/source.js';
 import type { ByteReader } from '../formats/reader.js';
 import type { ReadStep } from '../operators/pipeline.js';
 import { type Dialect, give, readerFor, startOf } from './dialect.js';
 import { type Sightings, sightingsOf } from './observer.js';
 import { type Records, recordsOf } from './records.js';
 import type { Run } from './run.js';
-import type { ByteSource, Use } from './source.js';
 
 /** Small enough that a block and its spans stay in the processor's cache. */
 export const BLOCK_SIZE = 256 * 1024;

@@ -1,4 +1,6 @@
 import { SqlxError } from '../errors/error.js';
+import type { ByteSource } from '../exec/source.js';
+import { ioError } from '../hosts/node/io-error.js';
 import { Demand } from '../operators/limit.js';
 import { printName } from '../tree/print-literal.js';
 import { typeLabel } from '../types/traits.js';
@@ -6,12 +8,10 @@ import { type Field, type Schema, type SqlType, VARIANT } from '../types/types.j
 import type { Settings, Variant } from '../values/value.js';
 import { type Dialect, dialectOf, give, readerFor, startOf } from './dialect.js';
 import { Faults } from './faults.js';
-import { ioError } from './io-error.js';
 import { notesOf } from './lookup.js';
 import type { RunOptions } from './options.js';
 import { NEVER_FULL, pump, recordsOf } from './records.js';
 import { MAX_PATHS, type PathSummary, Shape } from './shape.js';
-import type { ByteSource } from './source.js';
 
 /** What a whole input holds. */
 export interface Description {

@@ -1,3 +1,4 @@
+import type { ByteSource } from '../exec/source.js';
 import { readCsvHeader } from '../formats/csv/header.js';
 import type { CsvLayout } from '../formats/csv/layout.js';
 import { csvReader } from '../formats/csv/reader.js';
@@ -5,10 +6,9 @@ import { formatByContent, formatByName } from '../formats/detect.js';
 import type { InputFormat } from '../formats/index.js';
 import { jsonReader } from '../formats/json/reader.js';
 import type { ByteReader, WantedField } from '../formats/reader.js';
+import { ioError } from '../hosts/node/io-error.js';
 import type { Settings } from '../values/value.js';
-import { ioError } from './io-error.js';
 import type { RunOptions } from './options.js';
-import type { ByteSource } from './source.js';
 
 /** How one source is written, as its start shows. It is plain data, fit for a worker thread. */
 export type Dialect =

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import { fromHost } from '../formats/objects/from-host.js';
+import { PipeSource } from '../hosts/node/source.js';
 import { sizeOf } from '../operators/memory.js';
 import type { ReadStep } from '../operators/pipeline.js';
 import { ByteJob, sinkFor } from './byte-job.js';
@@ -10,7 +11,6 @@ import type { RunOptions } from './options.js';
 import { located } from './records.js';
 import { Run } from './run.js';
 import type { Outlet } from './sink.js';
-import { PipeSource } from './source.js';
 import type { Statement } from './statement.js';
 
 /** A run whose input is pushed to it. */

@@ -1,6 +1,6 @@
 import { addAbortSignal, Readable } from 'node:stream';
+import { isServerRequest } from '../hosts/node/neighbours.js';
 import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
-import { isServerRequest } from './neighbours.js';
 import type { RunOptions } from './options.js';
 import type { Statement } from './statement.js';
 import { outletOf } from './transform.js';

@@ -3,15 +3,15 @@ import type { Table } from '../analyzer/context.js';
 import { isRowError } from '../errors/error.js';
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import type { WantedField } from '../formats/reader.js';
+import { ioError } from '../hosts/node/io-error.js';
+import { isGzip, zlib } from '../hosts/node/source.js';
 import { VARIANT } from '../types/types.js';
 import type { Settings, Variant } from '../values/value.js';
 import { objectIn } from '../values/variant.js';
 import { type Dialect, dialectAt, give, type ReadOptions, readerFor, startOf } from './dialect.js';
-import { ioError } from './io-error.js';
 import type { RunOptions, Warning } from './options.js';
 import { type Records, recordsOf } from './records.js';
 import { headerSchema } from './schema.js';
-import { isGzip, zlib } from './source.js';
 
 /** A table that is held in memory, for joins and subqueries. */
 export interface LookupTable extends Table {

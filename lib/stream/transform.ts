@@ -1,7 +1,7 @@
 import { addAbortSignal, type Readable, Transform, type TransformCallback } from 'node:stream';
 import { lazyPackage } from '../errors/lazy.js';
+import { delivered, releaseSources } from '../hosts/node/neighbours.js';
 import { byteFeeder, type Feeder, ObjectFeeder } from './feeder.js';
-import { delivered, releaseSources } from './neighbours.js';
 import type { RunOptions } from './options.js';
 import type { Outlet } from './sink.js';
 import type { Statement } from './statement.js';

@@ -1,9 +1,9 @@
 // Runs a query in this process as the command does, with any fast path switched off.
 import { Readable } from 'node:stream';
 import { prepare, resolveRunOptions } from '../../dist/lib/api/prepare.js';
+import { fileSource, PipeSource } from '../../dist/lib/hosts/node/source.js';
 import { SqlxError } from '../../dist/lib/index.js';
 import { ByteJob } from '../../dist/lib/stream/byte-job.js';
-import { fileSource, PipeSource } from '../../dist/lib/stream/source.js';
 import { typeName } from '../../dist/lib/types/traits.js';
 
 const WORKER = new URL('./worker.js', import.meta.url);

@@ -1,38 +1,11 @@
-import {
-  closeSync,
-  createReadStream,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { pipeline, type Readable } from 'node:stream';
-import { lazyPackage } from '../errors/lazy.js';
+import { lazyPackage } from '../../errors/lazy.js';
+import type { ByteSource, Use } from '../../exec/source.js';
 import { ioError } from './io-error.js';
+import { TemporaryFile } from './temporary.js';
 
 export const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
-
-/** `peek` reads a little, to find the format and header. `again` reads all, and so does `last`, for the last time. */
-export type Use = 'peek' | 'again' | 'last';
-
-/** One file or pipe of the input. */
-export interface ByteSource {
-  readonly name: string | undefined;
-  /** Present for a regular file of plain UTF-8, which can be read at any offset. */
-  readonly seekable?: { readonly path: string; readonly size: number };
-  /** Whether more may be long in coming. */
-  readonly live: boolean;
-  /** How many of its bytes have been taken in, before any decompression. */
-  readonly bytesRead: number;
-  /** Its UTF-8 bytes from the start. A chunk is valid until the next is asked for. */
-  read(use: Use): AsyncIterable<Uint8Array>;
-  /** Ends any read in progress, and frees all that it holds. */
-  close(): void;
-}
 
 const CHUNK_SIZE = 64 * 1024;
 
@@ -57,6 +30,7 @@ export function fileSource(path: string, encoding: string | undefined): ByteSour
   return {
     name: path,
     seekable: isGzip(path) || encoding ? undefined : { path, size: Number(stats.size) },
+    size: Number(stats.size),
     live: false,
     get bytesRead() {
       return file?.bytesRead ?? 0;
@@ -96,10 +70,11 @@ async function* decoded(
 /** Bytes that come once. What a later pass needs is kept: a peek in memory, and more in a temporary file. */
 export class PipeSource implements ByteSource {
   readonly live = true;
+  readonly size = undefined;
   bytesRead = 0;
   private readonly chunks: AsyncIterator<Uint8Array>;
   private readonly peeked: Uint8Array[] = [];
-  private spool: number | undefined;
+  private spool: TemporaryFile | undefined;
   private closed = false;
 
   constructor(
@@ -112,7 +87,7 @@ export class PipeSource implements ByteSource {
 
   async *read(use: Use): AsyncIterable<Uint8Array> {
     yield* use === 'last' ? this.peeked.splice(0) : [...this.peeked];
-    if (this.spool !== undefined) yield* chunksOf(this.spool);
+    if (this.spool !== undefined) yield* chunksOf(this.spool.descriptor);
     for (let next = await this.next(); next; next = await this.next()) {
       this.bytesRead += next.length;
       if (use === 'peek') this.peeked.push(Buffer.from(next));
@@ -124,7 +99,7 @@ export class PipeSource implements ByteSource {
   close(): void {
     this.closed = true;
     this.pipe.destroy();
-    if (this.spool !== undefined) closeSync(this.spool);
+    this.spool?.close();
     this.spool = undefined;
   }
 
@@ -138,21 +113,7 @@ export class PipeSource implements ByteSource {
   }
 
   private keep(chunk: Uint8Array): void {
-    try {
-      this.spool ??= namelessFile();
-      writeFileSync(this.spool, chunk);
-    } catch (error) {
-      throw ioError(error, 'write', `a temporary file in ${tmpdir()}`);
-    }
-  }
-}
-
-/** An open file whose name is already removed, so that it goes with the process however that ends. */
-function namelessFile(): number {
-  const folder = mkdtempSync(join(tmpdir(), 'sqlx-'));
-  try {
-    return openSync(join(folder, 'spool'), 'w+');
-  } finally {
-    rmSync(folder, { recursive: true });
+    this.spool ??= new TemporaryFile();
+    this.spool.append(chunk);
   }
 }

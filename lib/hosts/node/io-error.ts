@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { runError, SqlxError, withDetails } from '../errors/error.js';
+import { runError, SqlxError, withDetails } from '../../errors/error.js';
 
 /** One clear line for a failure of the system, of gzip or of decoding. Anything else is given back as it is. */
 export function ioError(error: unknown, verb: 'read' | 'write', source: string | undefined): unknown {
