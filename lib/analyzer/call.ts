@@ -24,7 +24,7 @@ export function definitionOf({ name }: CallSyntax, { catalog }: Context): Defini
     [...catalog.functions.keys(), ...BUILT_INS.keys()].filter((known) => /^\w+$/.test(known)),
   );
   throw queryError('UNRESOLVED_ROUTINE', `There is no function ${excerpt(name)}.`, {
-    hint: hint ?? 'sqlx --functions lists them all.',
+    hint: hint ?? 'docs/functions.md lists them all.',
   });
 }
 

@@ -1,5 +1,6 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
 import { evaluateOnce } from '../evaluate/index.js';
 import { type Expr, literal, textOf } from '../tree/expression.js';
 import type { Select } from '../tree/query.js';
@@ -128,9 +129,7 @@ function datetimeValue(cast: Expr, text: string): ReturnType<typeof evaluateOnce
 function resolveParameter({ name }: ParameterSyntax, { catalog }: Context): Expr {
   const value = catalog.params.get(name);
   if (value) return value;
-  const hint =
-    didYouMean(name, catalog.params.keys()) ??
-    `Give it with --param ${excerpt(name)}=VALUE, or in the params option.`;
+  const hint = didYouMean(name, catalog.params.keys()) ?? `Give it with ${option('params')}.`;
   throw queryError('UNBOUND_SQL_PARAMETER', `The parameter :${excerpt(name)} has no value.`, { hint });
 }
 

@@ -1,5 +1,6 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
 import { type Expr, TRUE } from '../tree/expression.js';
 import { extend, filter, type Plan, type Read } from '../tree/plan.js';
 import type { From, Join, LateralView, TableAlias, TableName, Values } from '../tree/query.js';
@@ -36,13 +37,21 @@ export function analyzeFrom(from: From, context: Context, outer: Scope | undefin
 }
 
 /** A name that is no common table and no lookup table names the input. */
-function analyzeTable({ name }: TableName, context: Context): Relation {
+function analyzeTable({ name, path }: TableName, context: Context): Relation {
+  if (path !== undefined) return scanFile(name, context);
   const common = context.commonTables.get(foldName(name));
   if (common) return common();
   const lookup = [...context.catalog.tables.keys()].find((table) => foldName(table) === foldName(name));
   if (lookup === undefined) context.inputNames.add(foldName(name));
   checkInputHasOneName(context);
   return scan(lookup, context);
+}
+
+function scanFile(name: string, context: Context): Relation {
+  if (context.catalog.tables.has(name)) return scan(name, context);
+  throw queryError('TABLE_OR_VIEW_NOT_FOUND', `The query may not read the file ${excerpt(name)}.`, {
+    hint: `Allow it with ${option('files', true)}, if the query is trusted.`,
+  });
 }
 
 /** Two names for the input are surely a lookup table that was not given. */
@@ -54,8 +63,7 @@ function checkInputHasOneName({ inputNames, catalog }: Context): void {
     'TABLE_OR_VIEW_NOT_FOUND',
     `${excerpt(first)} and ${excerpt(second)} would both mean the input.`,
     {
-      hint:
-        guess ?? `Give a lookup table with --table ${excerpt(second)}=FILE, or use one name for the input.`,
+      hint: guess ?? `Give ${excerpt(second)} with ${option('tables')}, or use one name for the input.`,
     },
   );
 }

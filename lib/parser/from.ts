@@ -9,8 +9,9 @@ import { parseExpression } from './expression.js';
 import { beginsName, beginsOperand, beginsQuery } from './lookahead.js';
 import { parseName, parsePath, parseTableAlias } from './names.js';
 import { continuesQuery, parseAfterFirstTerm, parseFullQuery } from './query.js';
+import { parseText } from './text-literal.js';
 
-const FILE_NAME = /\.(?:csv|tsv|json|jsonl|ndjson|gz|txt|log)$/i;
+const FILE_NAME = /\.(?:csv|tsv|json|jsonl|ndjson|gz|zst|parquet|txt|log)$/i;
 
 /** The words that may come before JOIN, longest first. */
 const JOIN_TYPES: readonly (readonly [words: string[], JoinType])[] = [
@@ -54,7 +55,8 @@ function parseTable(cursor: Cursor): From {
   const { token } = cursor;
   if (token.key === '(') return parseParenthesized(cursor);
   if (token.key === 'values' && beginsQuery(cursor)) return parseValues(cursor);
-  if (token.kind === 'string' || ['.', '/', '~'].includes(token.key)) throw notATable(token);
+  if (token.kind === 'string') return parseFile(cursor);
+  if (['.', '/', '~'].includes(token.key)) throw notATable(token);
   if (!beginsName(cursor) || !beginsOperand(cursor)) throw unexpected(cursor, 'a table');
   if (token.key === 'lateral' && (cursor.peek(1).key === '(' || cursor.peek(2).key === '(')) {
     throw unsupported('A LATERAL join', token, 'Use LATERAL VIEW explode(…) t AS name.');
@@ -75,9 +77,20 @@ function parseTableName(cursor: Cursor): TableName {
   return { kind: 'table', name, ...implied, ...parseTableAlias(cursor), span: cursor.spanFrom(start) };
 }
 
+function parseFile(cursor: Cursor): TableName {
+  const { value: path, span } = parseText(cursor);
+  return {
+    kind: 'table',
+    name: `'${path}'`,
+    path,
+    ...parseTableAlias(cursor),
+    span: cursor.spanFrom(span.start),
+  };
+}
+
 function notATable(span: Span): SqlxError {
-  const hint = 'Give the file after the query and leave FROM out, or name it with --table name=FILE.';
-  return syntaxError('FROM takes the name of a table, not of a file.', span, hint);
+  const hint = "Write FROM 'data.csv', or give the file after the query and leave FROM out.";
+  return syntaxError('The name of a file needs quotes.', span, hint);
 }
 
 function parseParenthesized(cursor: Cursor): From {

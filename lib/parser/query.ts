@@ -1,6 +1,7 @@
 import { STATEMENT_KEYWORDS } from '../../grammar/keywords.js';
 import { quoted } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
 import type { CommonTable, Nested, Query } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
@@ -101,7 +102,7 @@ function parseTerm(cursor: Cursor): Body {
   if (STATEMENT_KEYWORDS.has(token.key) && (beginsName(cursor, 1) || cursor.peek(1).kind === 'end')) {
     const hint =
       token.key === 'explain'
-        ? 'Use --explain.'
+        ? `Use ${option('explain')}.`
         : 'A query reads its input with SELECT, and changes nothing.';
     throw unsupported(`The ${token.key.toUpperCase()} statement`, token, hint);
   }

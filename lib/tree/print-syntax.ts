@@ -7,7 +7,7 @@ import {
   type Style,
   words,
 } from './print-expression.js';
-import { printName } from './print-literal.js';
+import { printName, printText } from './print-literal.js';
 import type { From, Join, LateralView, Query, Select, SelectItem, TableAlias } from './query.js';
 import type { Syntax } from './syntax.js';
 
@@ -76,7 +76,11 @@ function printRelation(relation: Query['body'] | From, layout: Layout): string {
     case 'nested':
       return aliased(layout.subquery(relation.query), relation.alias, layout);
     case 'table':
-      return aliased(layout.name(relation.name), relation.alias, layout);
+      return aliased(
+        relation.path === undefined ? layout.name(relation.name) : printText(relation.path),
+        relation.alias,
+        layout,
+      );
     case 'function':
       return aliased(printCall(relation.call, layout), relation.alias, layout);
   }

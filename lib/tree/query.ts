@@ -64,7 +64,9 @@ export type From = TableName | TableFunction | Nested | Values | Join;
 
 export interface TableName {
   readonly kind: 'table';
+  /** For `FROM 'path'`, the path in its quotes. */
   readonly name: string;
+  readonly path?: string;
   readonly alias?: TableAlias;
   readonly span: Span;
 }
