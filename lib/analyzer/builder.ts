@@ -44,6 +44,7 @@ export interface BoundCall<Bound> {
 /** Makes well-typed expressions: it picks each call's signature and inserts the casts that it implies. */
 export class Builder {
   private columnCount = 0;
+  private tableCount = 0;
   private readonly overloadsByCall = new Map<string, Overloads<unknown>>();
   private readonly casts = new Map<string, Kernel | undefined>();
 
@@ -51,6 +52,11 @@ export class Builder {
 
   column(name: string, type: SqlType): Column {
     return { kind: 'column', id: this.columnCount++, name, type, children: [] };
+  }
+
+  /** The id of a new `with` or `recursive` node. */
+  tableId(): number {
+    return this.tableCount++;
   }
 
   /** The expression as `type`: itself, if it has that type already. */

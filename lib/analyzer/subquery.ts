@@ -222,3 +222,14 @@ function wholeAggregateUnder(plan: Plan): Extract<Plan, { kind: 'aggregate' }> |
   if (plan.kind === 'aggregate') return plan.keys.length === 0 ? plan : undefined;
   return plan.children.length === 1 ? wholeAggregateUnder(plan.children[0]) : undefined;
 }
+
+/** A join whose condition may hold subqueries. Its output has the columns of both sides, and perhaps more. */
+export function planJoin(
+  type: 'inner' | 'left' | 'right' | 'full',
+  left: Plan,
+  right: Plan,
+  condition: Expr,
+  _builder: Builder,
+): Plan {
+  return { kind: 'join', type, condition, children: [left, right] };
+}

@@ -13,6 +13,7 @@ export interface HashJoin {
   readonly hold: Emit;
   /** Gives what takes each left row. */
   probing(emit: Emit): Emit;
+  unmatched(): Row[];
 }
 
 const INDEX_ENTRY_BYTES = 120;
@@ -28,9 +29,11 @@ export function hashJoin(join: Join, { settings, memory }: OperatorContext, back
   const meets = (condition: number, other: Row): boolean =>
     tests[condition](place(other, pair, left.length)) === true;
 
+  const lonely = new Set<Row>();
   const hold: Emit = (lent) => {
     const row = [...lent];
     for (const file of indexes.map((index) => index.prepare(row))) file();
+    if (join.type === 'right' || join.type === 'full') lonely.add(row);
     memory.hold(sizeOf(row) + INDEX_ENTRY_BYTES * indexes.length, 'The held side of a join or subquery');
   };
 
@@ -55,13 +58,15 @@ export function hashJoin(join: Join, { settings, memory }: OperatorContext, back
         if (!meets(0, other)) continue;
         if (matched && join.type === 'single') throw tooManyRows();
         matched = true;
+        lonely.delete(other);
         emit(pair);
         if (join.type === 'first') break;
       }
-      if (!matched && join.type !== 'inner') emit(place(noMatch, pair, left.length));
+      if (!matched && join.type !== 'inner' && join.type !== 'right') emit(place(noMatch, pair, left.length));
     };
 
-  return { hold, probing: join.type === 'mark' ? marking : joining };
+  const unmatched = (): Row[] => [...lonely].map((row) => [...left.map(() => null), ...row]);
+  return { hold, unmatched, probing: join.type === 'mark' ? marking : joining };
 }
 
 function tooManyRows(): Error {

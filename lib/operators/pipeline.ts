@@ -1,13 +1,23 @@
-import { isRowError, type SqlxError } from '../errors/error.js';
+import { isRowError, queryError, type SqlxError } from '../errors/error.js';
 import { type Backend, evaluateOnce, projectorFor } from '../evaluate/index.js';
 import { layoutOf } from '../evaluate/layout.js';
-import { type Aggregate, outputOf, type Plan, type Rows, type Scan } from '../tree/plan.js';
+import {
+  type Aggregate,
+  type Join,
+  outputOf,
+  type Plan,
+  type Recursive,
+  type Rows,
+  type Scan,
+} from '../tree/plan.js';
+import { allNodes } from '../tree/traverse.js';
 import { aggregateOperator, type PartialGroups } from './aggregate/index.js';
 import { distinctOperator } from './distinct.js';
 import { hashJoin } from './join.js';
 import { Demand, limiting } from './limit.js';
 import type { Emit, Operator, OperatorContext, Row } from './operator.js';
 import { aggregateSpec, sortSpec, windowSpec } from './planning.js';
+import { rowKeyFor } from './row-key.js';
 import { type Feed, fuse, scanning } from './scan.js';
 import { sortOperator } from './sort.js';
 import { allOrNothing, conditionFor, filtering, generating, projecting } from './stateless.js';
@@ -68,12 +78,16 @@ export function stepsFor(plan: Plan, context: PipelineContext, write: Emit): Ste
 }
 
 class Pipeline {
+  private readonly kept = new Map<number | Plan, Row[]>();
+
   constructor(private readonly context: PipelineContext) {}
 
   connect(plan: Plan, consumer: Consumer): Step[] {
     const { context } = this;
     const { emit, demand, groups } = consumer;
-    const fused = fuse(plan);
+    const invariant = this.kept.get(plan);
+    if (invariant) return [{ kind: 'flush', demand, emit, rows: () => invariant }];
+    const fused = this.fuse(plan);
     if (fused) {
       const attach = (feed: Feed): (() => void) =>
         scanning(fused, feed, consumer.isResult ?? false, context.backend, emit);
@@ -93,7 +107,10 @@ class Pipeline {
         });
       }
       case 'distinct': {
-        const slots = outputOf(plan).map(({ type }, index) => ({ index, type }));
+        const slots = (plan.keys ?? outputOf(plan)).map((key) => ({
+          index: outputOf(plan).indexOf(key),
+          type: key.type,
+        }));
         return this.through(distinctOperator(slots, context, emit), plan.children[0], consumer);
       }
       case 'sort':
@@ -102,9 +119,68 @@ class Pipeline {
         return this.through(windowOperator(windowSpec(plan), context, emit), plan.children[0], consumer);
       case 'aggregate':
         return this.aggregate(plan, consumer);
-      default:
-        return this.stateless(plan, consumer);
+      case 'with':
+        return [...this.keep(plan.id, plan.children[0], demand), ...this.connect(plan.children[1], consumer)];
+      case 'reference': {
+        const kept = this.kept.get(plan.id) as Row[];
+        const rows = (): Row[] => kept.map((row) => plan.positions.map((position) => row[position]));
+        return [{ kind: 'flush', demand, emit, rows }];
+      }
+      case 'recursive':
+        return this.recursive(plan, consumer);
+      default: {
+        if (!keepsRight(plan)) return this.stateless(plan, consumer);
+        const join = hashJoin(plan as Join, context, context.backend);
+        return [
+          ...this.connect(plan.children[1] as Plan, { emit: join.hold, demand }),
+          ...this.connect(plan.children[0] as Plan, { emit: join.probing(emit), demand }),
+          { kind: 'flush', demand, emit, rows: join.unmatched },
+        ];
+      }
     }
+  }
+
+  private fuse(plan: Plan): ReturnType<typeof fuse> {
+    const fused = fuse(plan);
+    return fused && this.kept.has(fused.scan) ? undefined : fused;
+  }
+
+  private keep(key: number | Plan, plan: Plan, demand: Demand): Step[] {
+    const rows: Row[] = [];
+    const steps = this.connect(plan, { emit: (row) => rows.push([...row]), demand });
+    this.kept.set(key, rows);
+    return steps;
+  }
+
+  private recursive(plan: Recursive, { emit, demand }: Consumer): Step[] {
+    const [anchor, step] = plan.children;
+    const scans = allNodes(step).filter(({ kind }) => kind === 'scan');
+    const before = [
+      ...this.keep(plan.id, anchor, demand),
+      ...scans.flatMap((scan) => this.keep(scan, scan, demand)),
+    ];
+    const keyOf = rowKeyFor(plan.columns.map(({ type }, index) => ({ index, type })));
+    const seen = new Set<unknown>();
+    const isNew = (row: Row): boolean => !plan.distinct || seen.size < seen.add(keyOf(row)).size;
+    const next = (last: Row[]): Row[] => {
+      this.kept.set(plan.id, last);
+      for (const flush of this.keep(plan.id, step, new Demand()) as FlushStep[]) {
+        for (const row of flush.rows()) {
+          if (row instanceof Error) throw row;
+          flush.emit(row);
+        }
+      }
+      return this.kept.get(plan.id) as Row[];
+    };
+    const first = this.kept.get(plan.id) as Row[];
+    function* rows(): Iterable<Row> {
+      for (let round = first.filter(isNew), level = 0; round.length > 0; round = next(round).filter(isNew)) {
+        if (++level > plan.maxLevels)
+          throw queryError('RECURSION_LEVEL_LIMIT_EXCEEDED', 'The recursion is too deep.');
+        yield* round;
+      }
+    }
+    return [...before, { kind: 'flush', demand, emit, rows }];
   }
 
   private through(operator: Operator, child: Plan, { emit, demand }: Consumer): Step[] {
@@ -154,7 +230,11 @@ class Pipeline {
   private stateless(top: Plan, { emit, demand, groups }: Consumer): Step[] {
     const nodes: Plan[] = [];
     let source = top;
-    for (; STATELESS.includes(source.kind) && !fuse(source); source = source.children[0] as Plan)
+    for (
+      ;
+      STATELESS.includes(source.kind) && !keepsRight(source) && !this.fuse(source);
+      source = source.children[0] as Plan
+    )
       nodes.push(source);
 
     const building: Step[][] = [];
@@ -194,6 +274,9 @@ class Pipeline {
     }
   }
 }
+
+const keepsRight = (plan: Plan): boolean =>
+  plan.kind === 'join' && (plan.type === 'right' || plan.type === 'full');
 
 const STATELESS: readonly Plan['kind'][] = ['filter', 'project', 'generate', 'join'];
 

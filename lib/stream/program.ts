@@ -96,6 +96,7 @@ function isInputScan(plan: Plan): boolean {
 }
 
 function perRecord(plan: Plan): boolean {
-  if (plan.kind === 'join') return !someNode<Plan>(plan.children[1], isInputScan);
+  if (plan.kind === 'join')
+    return plan.type !== 'right' && plan.type !== 'full' && !someNode<Plan>(plan.children[1], isInputScan);
   return ['scan', 'filter', 'project', 'generate'].includes(plan.kind);
 }

@@ -8,7 +8,21 @@ import type { Frame, SortDirection } from './query.js';
  * columns: a projection below them computes whatever can fail, so a bad record never reaches them.
  */
 export type Plan =
-  Scan | Rows | Filter | Project | Generate | Join | Aggregate | Window | Sort | Distinct | Limit | Union;
+  | Scan
+  | Rows
+  | Filter
+  | Project
+  | Generate
+  | Join
+  | Aggregate
+  | Window
+  | Sort
+  | Distinct
+  | Limit
+  | Union
+  | With
+  | Reference
+  | Recursive;
 
 interface Node<Kind, Children extends readonly Plan[] = readonly [Plan]> {
   readonly kind: Kind;
@@ -53,12 +67,15 @@ export interface Generate extends Node<'generate'> {
   readonly columns: readonly Column[];
 }
 
-/** The right side is held in memory, and the left streams past it. */
+/**
+ * The right side is held in memory, and the left streams past it. In a dependent join the right side
+ * reads the left side's columns. Decorrelation removes those before a plan runs.
+ */
 export type Join = Node<'join', readonly [left: Plan, right: Plan]> &
   (
     | {
         /** `single` is a left join that allows one match, and `first` one that takes the first. */
-        readonly type: 'inner' | 'left' | 'single' | 'first';
+        readonly type: 'inner' | 'left' | 'right' | 'full' | 'single' | 'first';
         readonly condition: Expr;
       }
     /** Adds to each left row, for each condition, whether some right row meets it. */
@@ -102,6 +119,8 @@ export interface Window extends Node<'window'> {
   readonly partitionBy: readonly Column[];
   readonly orderBy: readonly SortKey[];
   readonly calls: readonly WindowCall[];
+  /** How many leading rows of each partition are wanted. Only where `row_number` is the one call. */
+  readonly top?: number | undefined;
 }
 
 export interface Sort extends Node<'sort'> {
@@ -110,7 +129,10 @@ export interface Sort extends Node<'sort'> {
   readonly top: number | undefined;
 }
 
-export type Distinct = Node<'distinct'>;
+/** Passes the first row of each key. */
+export interface Distinct extends Node<'distinct'> {
+  readonly keys?: readonly Column[];
+}
 
 export interface Limit extends Node<'limit'> {
   readonly count: number;
@@ -122,6 +144,28 @@ export interface Union extends Node<'union', readonly Plan[]> {
   readonly columns: readonly Column[];
 }
 
+/** Computes the definition's rows once, and keeps them for the body's references. */
+export interface With extends Node<'with', readonly [definition: Plan, body: Plan]> {
+  readonly id: number;
+}
+
+/** Reads the rows of the enclosing `with` of this id, or the last round's rows of the `recursive`. */
+export interface Reference extends Node<'reference', readonly []> {
+  readonly id: number;
+  readonly columns: readonly Column[];
+  /** By column: its position in the rows that are read. */
+  readonly positions: readonly number[];
+}
+
+/** The anchor's rows, then those of the step, run on each round's rows until it gives none. Columns pair by position. */
+export interface Recursive extends Node<'recursive', readonly [anchor: Plan, step: Plan]> {
+  readonly id: number;
+  readonly columns: readonly Column[];
+  readonly distinct: boolean;
+  readonly maxLevels: number;
+  readonly maxRows: number;
+}
+
 /** The columns of a plan's rows, in order. */
 export function outputOf(plan: Plan): readonly Column[] {
   const columnsOf = (holders: readonly { column: Column }[]): Column[] => holders.map(({ column }) => column);
@@ -130,7 +174,11 @@ export function outputOf(plan: Plan): readonly Column[] {
       return columnsOf(plan.reads);
     case 'rows':
     case 'union':
+    case 'reference':
+    case 'recursive':
       return plan.columns;
+    case 'with':
+      return outputOf(plan.children[1]);
     case 'project':
       return columnsOf(plan.items);
     case 'generate':
@@ -184,6 +232,11 @@ export function filter(child: Plan, condition: Expr): Filter {
 
 export function project(child: Plan, items: readonly Item[]): Project {
   return { kind: 'project', items, children: [child] };
+}
+
+/** Each different row, once. */
+export function distinct(child: Plan): Distinct {
+  return { kind: 'distinct', keys: outputOf(child), children: [child] };
 }
 
 export function passing(columns: readonly Column[]): Item[] {

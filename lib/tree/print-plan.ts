@@ -4,7 +4,7 @@ import { jsonTextFor } from '../values/json/write.js';
 import type { Settings } from '../values/value.js';
 import { argumentsOf, type Call, type Column, type Expr, FIELD, type Literal } from './expression.js';
 import { quoteName } from './names.js';
-import type { AggregateCall, Item, Plan, SortKey, WindowCall } from './plan.js';
+import type { AggregateCall, Item, Plan, Sort, SortKey, Window, WindowCall } from './plan.js';
 import { termsOf } from './traverse.js';
 
 const MOST_SHOWN = 12;
@@ -12,6 +12,7 @@ const MOST_SHOWN = 12;
 /** Prints plans for people. Columns that share a name are told apart by a number. */
 export class PlanPrinter {
   private readonly idsByName = new Map<string, number[]>();
+  private readonly tableNumbers = new Map<number, number>();
 
   constructor(
     private readonly settings: Settings,
@@ -77,13 +78,19 @@ export class PlanPrinter {
       case 'aggregate':
         return `Aggregate ${this.calls(plan.calls)} BY (${columns(plan.keys)})`;
       case 'window':
-        return `Window ${this.calls(plan.calls)} BY (${columns(plan.partitionBy)}) ORDER (${this.sortKeys(plan.orderBy)})`;
+        return `Window ${this.calls(plan.calls)} BY (${columns(plan.partitionBy)}) ORDER (${this.sortKeys(plan.orderBy)})${topOf(plan)}`;
       case 'sort':
-        return `Sort ${this.sortKeys(plan.keys)}${plan.top === undefined ? '' : ` TOP ${plan.top}`}`;
+        return `Sort ${this.sortKeys(plan.keys)}${topOf(plan)}`;
       case 'limit':
         return `Limit ${plan.count === Infinity ? 'ALL' : plan.count}${plan.offset > 0 ? ` OFFSET ${plan.offset}` : ''}`;
       case 'distinct':
-        return 'Distinct';
+        return `Distinct (${columns(plan.keys ?? [])})`;
+      case 'with':
+        return `With ${this.table(plan.id)}`;
+      case 'reference':
+        return `Reference ${this.table(plan.id)} (${columns(plan.columns)})`;
+      case 'recursive':
+        return `Recursive ${plan.distinct ? 'DISTINCT ' : ''}${this.table(plan.id)} (${columns(plan.columns)})`;
       case 'union':
         return 'Union';
     }
@@ -111,6 +118,11 @@ export class PlanPrinter {
     if (!ids.includes(id)) this.idsByName.set(name, [...ids, id]);
     const number = (this.idsByName.get(name) as number[]).indexOf(id);
     return `${excerpt(name)}${number > 0 ? `#${number + 1}` : ''}`;
+  }
+
+  private table(id: number): string {
+    if (!this.tableNumbers.has(id)) this.tableNumbers.set(id, this.tableNumbers.size + 1);
+    return `table${this.tableNumbers.get(id)}`;
   }
 
   private items(items: readonly Item[]): string {
@@ -142,4 +154,8 @@ export class PlanPrinter {
     const more = elements.length > MOST_SHOWN ? [`… ${elements.length - MOST_SHOWN} more`] : [];
     return [...elements.slice(0, MOST_SHOWN).map(print), ...more].join(separator);
   }
+}
+
+function topOf({ top }: Sort | Window): string {
+  return top === undefined ? '' : ` TOP ${top}`;
 }

@@ -73,8 +73,12 @@ function inputsOf(plan: Plan): readonly Column[] {
     case 'sort':
       return plan.keys.map(({ column }) => column);
     case 'distinct':
+      return plan.keys ?? outputOf(plan);
     case 'union':
-      return outputOf(plan);
+    case 'recursive':
+      return plan.children.flatMap(outputOf);
+    case 'with':
+      return outputOf(plan.children[0]);
     default:
       return expressionsOf(plan).flatMap(columnsIn);
   }

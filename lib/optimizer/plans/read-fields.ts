@@ -14,6 +14,7 @@ interface DirectRead {
 export const readFields: Rule = {
   name: 'read fields',
   apply(plan, builder) {
+    if (allNodes(plan).some(({ kind }) => kind === 'with' || kind === 'recursive')) return plan;
     const reads = pathsByRecord(plan, builder);
     const readsOf = ({ id }: Column): DirectRead[] => [...(reads.get(id)?.values() ?? [])];
     return transformUp(plan, (node): Plan => {
