@@ -22,7 +22,7 @@ t.test('what is written reads back the same', async (t) => {
     fc.constantFrom(csvWriter, tsvWriter, excelWriter),
     ([names, rows], writerOf) => {
       const text = write(writerOf, names, rows);
-      const restored = (cell) => (writerOf === excelWriter && cell ? cell.replace(/^'/, '') : cell);
+      const restored = (cell) => (writerOf === excelWriter && cell ? cell.replaceAll("'", '') : cell);
       // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.
       const expected = rows.map((row) => (row.every((cell) => cell === null) ? row.with(0, '') : row));
       assert.deepEqual(layoutOf(text).names.map(restored), names);
@@ -48,6 +48,11 @@ t.test('delimited and raw output', async (t) => {
   const excel = (...row) => write(excelWriter, columns, [row]);
   t.equal(excel('-5', -1.5, '-5'), "\ufeff'=a,n,s\r\n-5,-1.5,'-5\r\n");
   t.match(excel('-5+A1', -Infinity, ' @x'), "\n'-5+A1,'-Infinity,' @x\r\n");
+  const note = (text) => write(excelWriter, ['a', 'b'], [['1', text]]).slice('\ufeffa,b\r\n1,'.length, -2);
+  t.equal(note('a;=1+1;b; @x'), `"a;'=1+1;b; '@x"`, 'a formula after a semicolon');
+  t.equal(note('a\r\n-A1\t＋1'), `"a\r\n'-A1\t'＋1"`, 'after a line break or a tab');
+  t.equal(note('a;"=1'), `"a;""'=1"`, 'behind a quote');
+  t.equal(note('a; b=1'), '"a; b=1"');
   t.equal(write(rawWriter, ['a', 'b'], [['x "y"', null]]), 'x "y"\t\n');
   t.equal(
     write(rawWriter, undefined, [

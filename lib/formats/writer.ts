@@ -11,12 +11,16 @@ export type OutputRow = readonly (Value | Verbatim)[];
 
 /** Turns rows into bytes in an `OutputBuffer`. It does no I/O. */
 export interface RowWriter {
+  /** Loads the code that it needs. It is awaited before `begin`. */
+  open?(): Promise<void>;
   /** Writes what comes before any row, such as a header that is known. */
   begin(): void;
   /** Writes a whole row, or throws a row error and writes nothing. */
   write(row: OutputRow): void;
   /** Called when the input pauses: writes any rows that were held back. */
   idle?(): void;
+  /** Called after the last row and before `end`: writes what it has kept. The output may be taken at each step. */
+  finish?(): Iterable<unknown>;
   end(): void;
   /** Whether each row's bytes depend on that row alone, so that threads can write rows apart. */
   readonly independentRows: boolean;
@@ -24,11 +28,31 @@ export interface RowWriter {
   readonly copiesFrom?: 'json' | 'csv';
 }
 
+/** Temporary storage for rows that cannot be written until the last has been seen. */
+export interface Spool {
+  /** The row may be changed once this returns. */
+  write(row: readonly Value[]): void;
+  /** The rows in order. It is called once, after the last `write`. */
+  rows(): Iterable<readonly Value[]>;
+}
+
 export interface WriterOptions {
   readonly shape: ResultShape;
   readonly output: OutputBuffer;
   readonly settings: Settings;
+  /** Without it, rows are kept in memory. */
+  readonly spool?: (() => Spool) | undefined;
+  /** Whether nested objects become columns that are named by their paths. */
+  readonly flatten?: boolean | undefined;
+  /** Whether a header waits for the end, so that it has every field of any record. */
+  readonly allColumns?: boolean | undefined;
   /** For a table: the terminal's columns, and whether to colour. */
   readonly width?: number | undefined;
   readonly color?: boolean | undefined;
+}
+
+export function spoolFor({ spool }: WriterOptions): Spool {
+  if (spool) return spool();
+  const rows: (readonly Value[])[] = [];
+  return { write: (row) => rows.push([...row]), rows: () => rows };
 }

@@ -67,6 +67,7 @@ export class ByteSink implements Sink {
   }
 
   end(): void {
+    for (const _ of this.writer.finish?.() ?? []);
     this.writer.end();
   }
 }

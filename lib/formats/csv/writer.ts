@@ -1,5 +1,6 @@
 import { quoted } from '../../errors/display.js';
 import { rowError } from '../../errors/error.js';
+import { option } from '../../errors/option-names.js';
 import type { Present } from '../../values/value.js';
 import type { OutputBuffer } from '../output-buffer.js';
 import { Verbatim } from '../reader.js';
@@ -21,7 +22,10 @@ const WITH_ANY_SEPARATOR = /^$|^ | $|[",;\t|\r\n]/;
 /** A name that would pass for padded, or make the header pass for JSON, a comment or a `sep=` line. */
 const MISLEADING_NAME = /^(?:[\s#[{]|sep=)|\s$/i;
 /** Spreadsheets also take the full-width signs, and some pass over white space first. */
-const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+const FORMULA_SIGN = '[=+\\-@＝＋－＠]';
+const FORMULA = new RegExp(`^(?:[\\t\\r\\n]|\\s*${FORMULA_SIGN})`);
+/** A spreadsheet that expects another separator ignores our quotes, and starts a new cell at these. */
+const INNER_CELL = new RegExp(`([;\\t\\r\\n][\\s"]*)(${FORMULA_SIGN})?`, 'g');
 
 const CSV: Style = { delimiter: COMMA, needsQuotes: /^$|^[ \t]|[ \t]$|[",\r\n]/, forSpreadsheet: false };
 const TSV: Style = { delimiter: TAB, needsQuotes: /^$|^ | $|["\t\r\n]/, forSpreadsheet: false };
@@ -88,7 +92,7 @@ class DelimitedWriter implements RowWriter {
       const key = columns.newKeyIn(row);
       if (key === undefined) return columns.valuesOf(row);
       const reason = `The field ${quoted(key)} has no column, because the header was made from the first row.`;
-      const hint = 'Name the columns in SELECT or with --schema, or write the rows with -o ndjson.';
+      const hint = `Name the columns in SELECT, wait for them all with ${option('allColumns', true)}, or write the rows with ${option('output', 'ndjson')}.`;
       throw rowError('UNEXPECTED_FIELD', reason, { hint });
     }
     const values = columns.valuesOf(row);
@@ -160,7 +164,8 @@ function inQuotes(text: string): string {
 
 /** An apostrophe makes a spreadsheet take what follows as text. */
 function defused(text: string): string {
-  return FORMULA.test(text) ? `'${text}` : text;
+  const guarded = text.replace(INNER_CELL, (whole, start, sign) => (sign ? `${start}'${sign}` : whole));
+  return FORMULA.test(text) ? `'${guarded}` : guarded;
 }
 
 function holdsSeparator({ source, start, end }: Verbatim): boolean {

@@ -2,7 +2,8 @@ import type { Field } from '../../types/types.js';
 import { VARIANT } from '../../types/types.js';
 import { plainTextFor } from '../../values/json/write.js';
 import type { Present, Value, Variant } from '../../values/value.js';
-import { objectIn } from '../../values/variant.js';
+import { isVacantParent } from '../flatten.js';
+import { recordIn } from '../records.js';
 import type { OutputRow, WriterOptions } from '../writer.js';
 
 export interface TextColumn extends Field {
@@ -16,8 +17,10 @@ export class Columns {
   readonly fixed: boolean;
   private readonly positions = new Map<string, number>();
   private readonly variantText: (value: Present) => string;
+  private readonly isFlattened: boolean;
 
-  constructor({ shape, settings }: WriterOptions) {
+  constructor({ shape, settings, flatten = false }: WriterOptions) {
+    this.isFlattened = flatten;
     this.fixed = shape.kind === 'columns';
     this.variantText = plainTextFor(VARIANT, settings);
     if (shape.kind !== 'columns') return;
@@ -27,7 +30,7 @@ export class Columns {
 
   /** The first key of a record that has no column yet. */
   newKeyIn(row: OutputRow): string | undefined {
-    for (const key of recordIn(row).keys()) if (!this.positions.has(key)) return key;
+    for (const [name, value] of recordIn(row)) if (this.needsColumn(name, value)) return name;
     return undefined;
   }
 
@@ -35,16 +38,20 @@ export class Columns {
   valuesOf<Row extends OutputRow>(row: Row): Row | readonly Value[] {
     if (this.fixed) return row;
     const values = new Array<Value>(this.list.length).fill(null);
-    for (const [name, value] of recordIn(row)) values[this.positions.get(name) ?? this.add(name)] = value;
+    for (const [name, value] of recordIn(row)) {
+      const position = this.needsColumn(name, value) ? this.add(name) : this.positions.get(name);
+      if (position !== undefined) values[position] = value;
+    }
     return values;
+  }
+
+  private needsColumn(name: string, value: Variant | null): boolean {
+    if (this.positions.has(name)) return false;
+    return !(this.isFlattened && isVacantParent(name, value, this.positions.keys()));
   }
 
   private add(name: string): number {
     this.positions.set(name, this.list.length);
     return this.list.push({ name, type: VARIANT, textOf: this.variantText }) - 1;
   }
-}
-
-function recordIn([record]: OutputRow): ReadonlyMap<string, Value> {
-  return (record === null ? undefined : objectIn(record as Variant)) ?? new Map();
 }

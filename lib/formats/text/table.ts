@@ -1,12 +1,10 @@
 import { displayWidth, escapeControls } from '../../errors/display.js';
-import { lazyPackage } from '../../errors/lazy.js';
 import type { Value } from '../../values/value.js';
 import type { RowWriter, WriterOptions } from '../writer.js';
 import { Columns, type TextColumn } from './columns.js';
 import { cutToWidth, ELLIPSIS, type Extent, fitWidths, GAP } from './fit.js';
 import { isNumeral } from './numbers.js';
-
-const picocolors = lazyPackage<typeof import('picocolors')>('picocolors');
+import { type Paint, paintFor, type Role } from './palette.js';
 
 /** Rows are held back to learn the columns' widths, up to these bounds. */
 const MAX_HELD_ROWS = 1000;
@@ -17,10 +15,8 @@ const UNITS_PER_COLUMN = 16;
 interface Cell {
   readonly text: string;
   readonly width: number;
-  readonly kind: 'name' | 'text' | 'number' | 'null' | 'rule';
+  readonly kind: Role;
 }
-
-type Palette = Partial<Record<Cell['kind'], (text: string) => string>>;
 
 const NULL: Cell = { text: 'NULL', width: 4, kind: 'null' };
 
@@ -32,7 +28,7 @@ export function tableWriter(options: WriterOptions): RowWriter {
 class TableWriter implements RowWriter {
   readonly independentRows = false;
   private readonly columns: Columns;
-  private readonly palette: Palette = {};
+  private readonly paint: Paint;
   private readonly names: Cell[] = [];
   /** For each column, what all the rows so far ask for. */
   private readonly extents: { width: number; hasNumber: boolean; hasText: boolean }[] = [];
@@ -44,10 +40,7 @@ class TableWriter implements RowWriter {
 
   constructor(private readonly options: WriterOptions) {
     this.columns = new Columns(options);
-    if (options.color) {
-      const { bold, dim, cyan } = picocolors().createColors(true);
-      this.palette = { name: bold, number: cyan, null: dim, rule: dim };
-    }
+    this.paint = paintFor(options.color);
   }
 
   /** The header waits for the first rows, which decide its widths. */
@@ -96,7 +89,7 @@ class TableWriter implements RowWriter {
     return this.measure(text, isNumeral(type, value, text) ? 'number' : 'text');
   }
 
-  private measure(whole: string, kind: Cell['kind']): Cell {
+  private measure(whole: string, kind: Role): Cell {
     const limit = (this.options.width ?? Number.POSITIVE_INFINITY) * UNITS_PER_COLUMN;
     const text = escapeControls(whole.length > limit ? whole.slice(0, limit) + ELLIPSIS : whole);
     return { text, width: displayWidth(text), kind };
@@ -153,7 +146,7 @@ class TableWriter implements RowWriter {
     const isCut = cell.width > width;
     const text = isCut ? cutToWidth(cell.text, width) : cell.text;
     const padding = ' '.repeat(Math.max(0, width - (isCut ? displayWidth(text) : cell.width)));
-    const painted = this.palette[cell.kind]?.(text) ?? text;
+    const painted = this.paint(cell.kind, text);
     if (numeric) return padding + painted;
     return isLast ? painted : painted + padding;
   }
