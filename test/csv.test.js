@@ -28,7 +28,7 @@ const layouts = fc
   .map(([fewer, delimiter, spaced, spare]) => {
     const names = ['a', 'b', 'c'].slice(fewer);
     const padded = spaced && delimiter !== ' ';
-    return { names, delimiter, padded, maxCells: names.length + spare, dataOffset: 0, dataLine: 2 };
+    return { names, delimiter, padded, maxCells: names.length + spare, start: { offset: 0, line: 2 } };
   });
 
 /** Mostly sound records, with stray quotes, missing cells and bad bytes among them. */
@@ -128,7 +128,11 @@ t.test('a header that cannot be read names the cause', async (t) => {
 
 t.test('the header is decided early, and the same however the bytes come', async (t) => {
   for (const input of ['a,b\nx,y\n', 'a;b\r\n1;2\r', 'msg\nhello world\n', 'Zip Code\n1\n', 'a, b\nx, y\n']) {
-    t.strictSame(readCsvHeader(Buffer.from(input), false, {}, 100), layoutOf(input), JSON.stringify(input));
+    t.strictSame(
+      readCsvHeader(Buffer.from(input), false, { maxRecordSize: 100 }),
+      layoutOf(input),
+      JSON.stringify(input),
+    );
   }
   const units = ['a', 'b c', '1', ',', ',', ', ', ';', '"', '\n', '\n', '\r', '# ', 'sep=', '\ufeff'];
   const options = fc.record({ header: fc.constant(false), skipLines: fc.nat(2) }, { requiredKeys: [] });
@@ -144,7 +148,7 @@ t.test('the header is decided early, and the same however the bytes come', async
       const bytes = Buffer.from(parts.join(''));
       const answer = (length, ended) => {
         try {
-          return readCsvHeader(bytes.subarray(0, length), ended, options, limit);
+          return readCsvHeader(bytes.subarray(0, length), ended, { ...options, maxRecordSize: limit });
         } catch (error) {
           assert.equal(error.kind, 'run');
           return error.message;
@@ -200,7 +204,7 @@ t.test('every line is in one record or one reject, or is blank', async (t) => {
     const lines = linesOf(bytes.toString());
     for (const { line, raw } of read(bytes, { layout, sizes })) {
       const own = linesOf(String(raw));
-      assert.deepEqual(lines.splice(line - layout.dataLine, own.length, ...own.map(() => '')), own);
+      assert.deepEqual(lines.splice(line - layout.start.line, own.length, ...own.map(() => '')), own);
     }
     for (const line of lines) assert.match(line.replaceAll(layout.delimiter, ''), /^[ \t]*$/);
   });
@@ -214,7 +218,9 @@ t.test('a split that ends where the next begins loses nothing', async (t) => {
     reader.end();
     const first = take();
     assert.ok(reader.offset >= reader.stopAt);
-    const rest = read(bytes, { layout: { ...layout, dataOffset: reader.offset, dataLine: reader.nextLine } });
+    const rest = read(bytes, {
+      layout: { ...layout, start: { offset: reader.offset, line: reader.nextLine } },
+    });
     const withoutHints = (events) => events.map(({ message, ...event }) => event);
     assert.deepEqual(withoutHints([...first, ...rest]), withoutHints(read(bytes, { layout })));
   });
@@ -289,7 +295,9 @@ t.test('liveness and limits', async (t) => {
   t.ok(reader.reserve(0).buffer.byteLength < 1 << 21, 'an endless line is not kept');
   t.strictSame(after('\n3,4\n'), [[4, ['3', '4']]]);
   t.equal(after(`"${'5,6\n'.repeat(30)}`).length, 30, 'an unclosed quote costs one line');
-  t.throws(() => readCsvHeader(Buffer.alloc(101, 'x'), false, {}, 100), { message: /--max-record-size/ });
+  t.throws(() => readCsvHeader(Buffer.alloc(101, 'x'), false, { maxRecordSize: 100 }), {
+    message: /--max-record-size/,
+  });
 
   const names = Array.from({ length: 5000 }, (_, index) => `c${index}`);
   t.strictSame(rowsOf(`${names}\n${names}\n${names}\n`), [names, names]);

@@ -1,5 +1,6 @@
 import type { InputFormat, OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
+import type { FormatOptions } from '../formats/options.js';
 import type { OnError, Warning } from '../stream/options.js';
 
 /** A function of your own, which a query can call by name. */
@@ -37,7 +38,7 @@ export interface CompileOptions {
 }
 
 /** How a query is run. Those given to `compile` are the defaults of each run. */
-export interface RunOptions {
+export interface RunOptions extends FormatOptions {
   /** Naming a format makes the input bytes. Otherwise it is objects. */
   readonly input?: InputFormat | undefined;
   /** Naming a format makes the output bytes. Otherwise it is objects. */
@@ -52,16 +53,6 @@ export interface RunOptions {
   readonly signal?: AbortSignal | undefined;
   /** The input's text encoding, by a name that `TextDecoder` knows. The default is UTF-8. */
   readonly encoding?: string | undefined;
-  /** What separates CSV cells. By default it is found from the header. */
-  readonly delimiter?: string | undefined;
-  /** False reads the first CSV row as data. The columns are then those of `schema`, or `_c0`, `_c1` and so on. */
-  readonly header?: boolean | undefined;
-  /** How many lines come before the CSV header. */
-  readonly skipLines?: number | undefined;
-  /** Text that means NULL in a CSV cell, as an empty cell does. */
-  readonly nullText?: string | undefined;
-  /** Makes CSV cells that are spelt as JSON numbers or booleans into those. */
-  readonly inferTypes?: boolean | undefined;
   /** How many bad records may be skipped before the run fails. */
   readonly maxErrors?: number | undefined;
   /** The most bytes in one record. The default is 64 MiB. */

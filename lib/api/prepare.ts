@@ -1,6 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import { excerpt } from '../errors/display.js';
 import { MAX_RECORD_SIZE } from '../errors/limits.js';
+import { inputOptionsOf } from '../formats/index.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import { FILE_NAME } from '../functions/misc/index.js';
 import { parseDuration } from '../functions/misc/time-window.js';
@@ -74,11 +75,11 @@ export function resolveRunOptions(
   options: RunOptions & Pick<Options, 'bigint'>,
   { engine }: Extras = {},
 ): Resolved {
-  const { delimiter, header, skipLines, nullText, inferTypes, encoding } = options;
+  const { encoding } = options;
   return {
     input: options.input,
     output: options.output ?? 'objects',
-    csv: { delimiter, header, skipLines, nullText, inferTypes },
+    csv: inputOptionsOf(options),
     // The readers check UTF-8 themselves, and can say which record is at fault.
     encoding: encoding === undefined || new TextDecoder(encoding).encoding === 'utf-8' ? undefined : encoding,
     bigint: options.bigint ?? 'auto',

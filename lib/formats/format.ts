@@ -21,6 +21,8 @@ export interface SourceLayout {
   readonly columns: readonly Field[] | undefined;
   /** The name of the format that rows are written in, unless another is asked for. */
   readonly output: string;
+  /** Takes the place of `output` for a query that gives `*` alone, as one that only filters does. */
+  readonly outputOfStar?: string | undefined;
   /** What the user should know of how it is read. */
   readonly notes: readonly Warning[];
   /** For the rejects: a line under which the source's records read as they did in the source. */

@@ -1,21 +1,51 @@
-import { csvWriter, excelWriter, tsvWriter } from './csv/writer.js';
-import { jsonArrayWriter, ndjsonWriter } from './json/writer.js';
-import { rawWriter } from './text/raw.js';
-import { tableWriter } from './text/table.js';
+import { csvInput } from './csv/input.js';
+import { formatByContent, formatByOptions, isText } from './detect.js';
+import type { FileInput, Format, StreamInput } from './format.js';
+import { jsonInput } from './json/input.js';
+import type { InputOptions } from './options.js';
 import type { RowWriter, WriterOptions } from './writer.js';
+import { WRITERS } from './writers.js';
 
-export const INPUT_FORMATS = ['ndjson', 'json', 'csv', 'tsv'] as const;
-export const OUTPUT_FORMATS = ['ndjson', 'json', 'csv', 'tsv', 'table', 'raw', 'excel'] as const;
+export { inputOptionsOf } from './options.js';
+export { schemaOf } from './schema.js';
 
-export type InputFormat = (typeof INPUT_FORMATS)[number];
-export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+const INPUTS = {
+  ndjson: { extensions: ['ndjson', 'jsonl'], input: jsonInput },
+  json: { extensions: ['json'], input: jsonInput },
+  csv: { extensions: ['csv'], input: csvInput() },
+  tsv: { extensions: ['tsv', 'tab'], input: csvInput('\t') },
+} satisfies Record<string, Format>;
 
-export const WRITERS: Readonly<Record<OutputFormat, (options: WriterOptions) => RowWriter>> = {
-  ndjson: ndjsonWriter,
-  json: jsonArrayWriter,
-  csv: csvWriter,
-  tsv: tsvWriter,
-  table: tableWriter,
-  raw: rawWriter,
-  excel: excelWriter,
-};
+export type InputFormat = keyof typeof INPUTS;
+export type OutputFormat = keyof typeof WRITERS;
+
+export const INPUT_FORMATS = Object.keys(INPUTS) as readonly InputFormat[];
+export const OUTPUT_FORMATS = Object.keys(WRITERS) as readonly OutputFormat[];
+
+/** Takes one of `INPUT_FORMATS`, such as a layout's `format`. */
+export function inputNamed(name: string): StreamInput | FileInput {
+  return INPUTS[name as InputFormat].input;
+}
+
+/** Takes one of `OUTPUT_FORMATS`, such as a layout's `output`. */
+export function writerNamed(name: string): (options: WriterOptions) => RowWriter {
+  return WRITERS[name as OutputFormat];
+}
+
+/** The input format that a file's extension stands for, under any compression. */
+export function formatByName(path: string): InputFormat | undefined {
+  const extension = /\.(\w+)(?:\.gz|\.zst)?$/i.exec(path)?.[1].toLowerCase() ?? '';
+  return INPUT_FORMATS.find((name) => INPUTS[name].extensions.includes(extension));
+}
+
+/** The format of the source of this name that starts with `head`. Undefined asks for more bytes. */
+export function inputFormatOf(
+  name: string | undefined,
+  head: Buffer,
+  ended: boolean,
+  options: InputOptions,
+): InputFormat | undefined {
+  const named = formatByOptions(options, formatByName(name ?? ''));
+  if (named && inputNamed(named).access === 'file') return named;
+  return isText(head, ended) ? (named ?? formatByContent(head, ended)) : undefined;
+}

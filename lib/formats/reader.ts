@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
+import type { InputOptions } from './options.js';
 
 /** Something that a query reads from each record. */
 export interface WantedField {
@@ -86,9 +87,8 @@ export interface ByteReader extends RecordCursor {
   restart(offset: number, line: number): void;
 }
 
-export interface ReaderOptions {
+export interface ReaderOptions extends InputOptions {
   readonly settings: Settings;
-  readonly maxRecordSize: number;
   /** False leaves every record to the plain reader. */
   readonly scanner: boolean;
 }

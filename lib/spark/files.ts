@@ -55,7 +55,7 @@ function csvOptions(
 ): Reading['options'] {
   const rewrite = 'Rewrite the file with -o csv.';
   const headerLines = header ? layout.names.join().split('\n').length : 0;
-  if (layout.dataLine > headerLines + 1) throw cannotExport(`The title lines of ${excerpt(path)}`, rewrite);
+  if (layout.start.line > headerLines + 1) throw cannotExport(`The title lines of ${excerpt(path)}`, rewrite);
   if (layout.maxCells > layout.names.length)
     throw cannotExport(`The separators that end the lines of ${excerpt(path)}`, rewrite);
   return {

@@ -1,9 +1,7 @@
 import type { ByteSource } from '../exec/source.js';
-import { readCsvHeader } from '../formats/csv/header.js';
 import type { CsvLayout } from '../formats/csv/layout.js';
-import { csvReader } from '../formats/csv/reader.js';
-import { formatByContent, formatByName } from '../formats/detect.js';
-import type { InputFormat } from '../formats/index.js';
+import type { StreamInput, StreamLayout } from '../formats/format.js';
+import { inputFormatOf, inputNamed, inputOptionsOf } from '../formats/index.js';
 import { jsonReader } from '../formats/json/reader.js';
 import type { ByteReader, WantedField } from '../formats/reader.js';
 import { ioError } from '../hosts/node/io-error.js';
@@ -12,7 +10,7 @@ import type { RunOptions } from './options.js';
 
 /** How one source is written, as its start shows. It is plain data, fit for a worker thread. */
 export type Dialect =
-  | { readonly kind: 'json' }
+  | { readonly kind: 'json'; readonly layout?: StreamLayout }
   | { readonly kind: 'empty' }
   | { readonly kind: 'csv'; readonly layout: CsvLayout };
 
@@ -46,19 +44,17 @@ export function dialectAt(
   name: string | undefined,
   options: ReadOptions,
 ): Dialect | undefined {
-  const byContent = formatByContent(head.subarray(0, EAGER_BYTES), ended || head.length >= EAGER_BYTES);
-  const format: InputFormat | undefined =
-    options.input ?? formatByName(name ?? '') ?? (saysCsv(options) ? 'csv' : byContent);
-  if (!format || (!byContent && head.length < 8)) return undefined;
-  if (format === 'ndjson' || format === 'json')
-    return head.length === 0 ? { kind: 'empty' } : { kind: 'json' };
-  const delimiter = options.csv.delimiter ?? (format === 'tsv' ? '\t' : undefined);
-  const layout = readCsvHeader(head, ended, { ...options.csv, delimiter }, options.maxRecordSize);
-  return layout === 'empty' ? { kind: 'empty' } : layout && { kind: 'csv', layout };
-}
-
-function saysCsv({ csv }: ReadOptions): boolean {
-  return csv.delimiter !== undefined || csv.header === false;
+  const given = inputOptionsOf({
+    ...options.csv,
+    input: options.input,
+    maxRecordSize: options.maxRecordSize,
+  });
+  const format = inputFormatOf(name, head, ended, given);
+  const layout = format && (inputNamed(format) as StreamInput).inspect(head, ended, given);
+  if (!layout) return undefined;
+  if (layout === 'empty') return { kind: 'empty' };
+  const names = layout.columns?.map((column) => column.name);
+  return names ? { kind: 'csv', layout: { ...(layout as CsvLayout), names } } : { kind: 'json', layout };
 }
 
 /** The column names of each source that is CSV. */
@@ -68,9 +64,7 @@ export function headersOf(dialects: readonly Dialect[]): (readonly string[])[] {
 
 /** Where a source's records begin. */
 export function startOf(dialect: Dialect): { offset: number; line: number } {
-  return dialect.kind === 'csv'
-    ? { offset: dialect.layout.dataOffset, line: dialect.layout.dataLine }
-    : { offset: 0, line: 1 };
+  return (dialect.kind !== 'empty' && dialect.layout?.start) || { offset: 0, line: 1 };
 }
 
 /** A reader that expects the bytes from `startOf(dialect)`. */
@@ -81,10 +75,9 @@ export function readerFor(
   options: ReadOptions,
 ): ByteReader {
   const common = { settings, maxRecordSize: options.maxRecordSize, scanner: options.engine.scanner };
-  if (dialect.kind !== 'csv') return jsonReader(fields, common);
-  const reader = csvReader(dialect.layout, fields, { ...options.csv, ...common });
-  reader.restart(dialect.layout.dataOffset, dialect.layout.dataLine);
-  return reader;
+  if (dialect.kind === 'empty' || !dialect.layout) return jsonReader(fields, common);
+  const input = inputNamed(dialect.layout.format) as StreamInput;
+  return input.reader(dialect.layout, fields, { ...options.csv, ...common });
 }
 
 export function give(reader: ByteReader, bytes: Uint8Array): void {

@@ -1,9 +1,9 @@
 import type { SqlxError } from '../errors/error.js';
 import type { Warning } from '../errors/warnings.js';
 import type { Backend } from '../evaluate/index.js';
-import type { CsvOptions } from '../formats/csv/options.js';
 import type { InputFormat, OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
+import type { FormatOptions } from '../formats/options.js';
 
 export type { Warning };
 
@@ -16,7 +16,7 @@ export interface RunOptions {
   readonly input: InputFormat | undefined;
   /** `same` follows the input's format. */
   readonly output: OutputFormat | 'same' | 'objects';
-  readonly csv: CsvOptions;
+  readonly csv: FormatOptions;
   readonly encoding: string | undefined;
   readonly bigint: BigintForm;
   readonly onError: OnError;

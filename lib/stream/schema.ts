@@ -1,6 +1,6 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
-import type { CsvOptions } from '../formats/csv/options.js';
+import type { FormatOptions } from '../formats/options.js';
 import { quoteName } from '../tree/names.js';
 import { matchName } from '../types/traits.js';
 import { CELL, type Schema, VARIANT } from '../types/types.js';
@@ -12,7 +12,7 @@ export const OPEN_SCHEMA: Schema = { fields: [], open: true };
 export function headerSchema(
   names: readonly string[],
   declared: Schema | undefined,
-  { inferTypes }: CsvOptions,
+  { inferTypes }: FormatOptions,
 ): Schema {
   const cells = names.map((name) => ({ name, type: inferTypes ? VARIANT : CELL }));
   const typed = new Map(
@@ -39,7 +39,7 @@ function missing(name: string, names: readonly string[]): never {
 export function namedBySchema(
   dialect: Dialect,
   declared: Schema | undefined,
-  { header }: CsvOptions,
+  { header }: FormatOptions,
 ): Dialect {
   if (dialect.kind !== 'csv' || header !== false || !declared) return dialect;
   const { names } = dialect.layout;

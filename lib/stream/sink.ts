@@ -1,4 +1,4 @@
-import { type OutputFormat, WRITERS } from '../formats/index.js';
+import { type OutputFormat, writerNamed } from '../formats/index.js';
 import { type HostOptions, rowToHost } from '../formats/objects/to-host.js';
 import { OutputBuffer } from '../formats/output-buffer.js';
 import type { OutputRow, ResultShape, RowWriter, WriterOptions } from '../formats/writer.js';
@@ -39,7 +39,7 @@ export class ByteSink implements Sink {
     options: Omit<WriterOptions, 'output'>,
     private readonly outlet: Outlet,
   ) {
-    this.writer = WRITERS[format]({ ...options, output: this.buffer });
+    this.writer = writerNamed(format)({ ...options, output: this.buffer });
     this.copiesFrom = this.writer.copiesFrom;
   }
 

@@ -11,7 +11,7 @@ export const cellsOf = (layout) => layout.names.map((name) => ({ path: [name], t
 const byField = (reader, index) => reader.field(index);
 
 export function layoutOf(input, options = {}) {
-  return readCsvHeader(Buffer.from(input), true, options, options.maxRecordSize ?? defaults.maxRecordSize);
+  return readCsvHeader(Buffer.from(input), true, { ...defaults, ...options });
 }
 
 /** What a reader gives for the bytes so far: `{ line, raw }` with `cells` or `error`, for each record. */
@@ -35,7 +35,6 @@ export function feed(reader, bytes) {
 
 export function open(layout, { fields = cellsOf(layout), access = byField, ...options } = {}) {
   const reader = csvReader(layout, fields, { ...defaults, ...options });
-  reader.restart(layout.dataOffset, layout.dataLine);
   const accessors = fields.map((_, index) => access(reader, index));
   return { reader, take: () => drain(reader, accessors) };
 }
@@ -45,7 +44,7 @@ export function read(input, { sizes = [1 << 16], ...options } = {}) {
   const layout = options.layout ?? layoutOf(bytes, options);
   const { reader, take } = open(layout, options);
   const events = [];
-  for (let at = layout.dataOffset, turn = 0; at < bytes.length; turn++) {
+  for (let at = layout.start.offset, turn = 0; at < bytes.length; turn++) {
     const chunk = bytes.subarray(at, at + sizes[turn % sizes.length]);
     feed(reader, chunk);
     events.push(...take());

@@ -1,12 +1,15 @@
 import { counted, quoted } from '../../errors/display.js';
 import { queryError, runError } from '../../errors/error.js';
-import type { CsvLayout, CsvNote } from './layout.js';
+import type { Warning } from '../../errors/warnings.js';
+import type { InputOptions } from '../options.js';
+import { cellColumns, namedBySchema } from '../schema.js';
+import type { CsvLayout } from './layout.js';
 import { nameColumns, positionalName } from './names.js';
-import type { CsvOptions } from './options.js';
 import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
 import { INVALID_ENCODING, type Problem, separatorName } from './problems.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './syntax.js';
 import { findHeader, holdsData } from './title.js';
+import { csvHeaderOf } from './writer.js';
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** Excel's way to name the separator. */
@@ -20,9 +23,9 @@ const MAX_SEPARATOR_LINE = 1024;
 export function readCsvHeader(
   bytes: Buffer,
   ended: boolean,
-  options: CsvOptions,
-  maxRecordSize: number,
+  options: InputOptions,
 ): CsvLayout | 'empty' | undefined {
+  const { maxRecordSize } = options;
   checkDelimiter(options.delimiter);
   // A shortcut, so that asking again and again about one endless line stays cheap.
   const inFirstLine = !ended && !bytes.includes(LINE_FEED) && !bytes.includes(CARRIAGE_RETURN);
@@ -47,7 +50,7 @@ function checkDelimiter(delimiter: string | undefined): void {
 }
 
 /** Passes a `sep=` line and the lines to skip, and tells `preview` the delimiter if it is named. */
-function skipPreamble(preview: Preview, bytes: Buffer, top: Place, options: CsvOptions): Place {
+function skipPreamble(preview: Preview, bytes: Buffer, top: Place, options: InputOptions): Place {
   const end = preview.endOfLine(top).offset;
   const named = end <= MAX_SEPARATOR_LINE && SEPARATOR_LINE.exec(bytes.toString('utf8', top.offset, end));
   preview.delimiter = options.delimiter ?? (named ? named[1] : undefined);
@@ -61,10 +64,10 @@ function skipPreamble(preview: Preview, bytes: Buffer, top: Place, options: CsvO
   return place;
 }
 
-function layoutFrom(preview: Preview, start: Row[], options: CsvOptions): CsvLayout {
+function layoutFrom(preview: Preview, start: Row[], options: InputOptions): CsvLayout {
   const [first] = start;
   if (first.problem) refuse(first.problem, first.end.line);
-  if (options.header === false) return headlessLayout(soleReading(start));
+  if (options.header === false) return headlessLayout(soleReading(start), options);
 
   const header = soleReading(options.skipLines === undefined ? findHeader(preview, start) : start);
   if (!header.validUtf8) refuse(INVALID_ENCODING, header.line);
@@ -79,12 +82,33 @@ function layoutFrom(preview: Preview, start: Row[], options: CsvOptions): CsvLay
   const { delimiter, padded } = header;
   const maxCells = Math.max(header.cells.length, row.cells.length);
   const data = preview.past(header.end);
-  return { names, delimiter, padded, maxCells, dataOffset: data.offset, dataLine: data.line, notes };
+  return layoutOf({ names, delimiter, padded, maxCells, start: data, notes }, options);
 }
 
-function headlessLayout({ cells, delimiter, padded, offset, line }: Row): CsvLayout {
-  const names = cells.map((_, index) => positionalName(index));
-  return { names, delimiter, padded, maxCells: names.length, dataOffset: offset, dataLine: line, notes: [] };
+function headlessLayout({ cells, delimiter, padded, offset, line }: Row, options: InputOptions): CsvLayout {
+  const names = namedBySchema(
+    cells.map((_, index) => positionalName(index)),
+    options,
+  );
+  return layoutOf(
+    { names, delimiter, padded, maxCells: names.length, start: { offset, line }, notes: [] },
+    options,
+  );
+}
+
+function layoutOf(
+  found: Pick<CsvLayout, 'names' | 'delimiter' | 'padded' | 'maxCells' | 'start' | 'notes'>,
+  options: InputOptions,
+): CsvLayout {
+  const output = found.delimiter === '\t' ? 'tsv' : 'csv';
+  const layout = {
+    ...found,
+    format: 'csv',
+    columns: cellColumns(found.names, options),
+    output,
+    splittable: true,
+  };
+  return { ...layout, header: csvHeaderOf(layout) };
 }
 
 function soleReading(readings: readonly Row[]): Row {
@@ -103,18 +127,18 @@ function refuse({ code, reason, hint }: Problem, line: number): never {
   throw runError(code, reason, { hint: hint + title, line });
 }
 
-function titleNote(first: Row, header: Row): CsvNote {
+function titleNote(first: Row, header: Row): Warning {
   const skipped = `Skipped ${counted(header.line - 1, 'line')} above the header, from ${quoted(first.text)}.`;
   return { code: 'CSV_TITLE_SKIPPED', message: `${skipped} --skip-lines says how many to skip.` };
 }
 
-function dataInHeaderNote({ line, text }: Row): CsvNote {
+function dataInHeaderNote({ line, text }: Row): Warning {
   const found = `Line ${line}, ${quoted(text)}, is read as the header, but it looks like data.`;
   const choices = `If it is, pass --no-header; if it is the header, --skip-lines ${line - 1} says so.`;
   return { code: 'CSV_HEADER_LOOKS_LIKE_DATA', message: `${found} ${choices}` };
 }
 
-function trailingSeparatorNote({ line, delimiter }: Row): CsvNote {
+function trailingSeparatorNote({ line, delimiter }: Row): Warning {
   const found = `The first row, line ${line}, ends in a ${separatorName(delimiter)} that the header lacks.`;
   return {
     code: 'CSV_TRAILING_SEPARATOR',

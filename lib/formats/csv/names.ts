@@ -1,5 +1,5 @@
 import { quoted } from '../../errors/display.js';
-import type { CsvNote } from './layout.js';
+import type { Warning } from '../../errors/warnings.js';
 
 const MAX_LISTED = 5;
 
@@ -8,7 +8,7 @@ export function positionalName(index: number): string {
 }
 
 /** Gives each column a name of its own. A name that the header spells is never taken from its column. */
-export function nameColumns(headings: readonly string[]): { names: string[]; notes: CsvNote[] } {
+export function nameColumns(headings: readonly string[]): { names: string[]; notes: Warning[] } {
   const spelt = new Set(headings);
   const given = new Set<string>();
   const nextSuffix = new Map<string, number>();
@@ -30,7 +30,7 @@ export function nameColumns(headings: readonly string[]): { names: string[]; not
   return { names, notes: renamingNotes(headings, names) };
 }
 
-function renamingNotes(headings: readonly string[], names: readonly string[]): CsvNote[] {
+function renamingNotes(headings: readonly string[], names: readonly string[]): Warning[] {
   const renamed = [...names.keys()].filter((index) => names[index] !== headings[index]);
   if (renamed.length === 0) return [];
   const listed = renamed

@@ -56,7 +56,7 @@ export function cellCountProblem(record: Misfit, layout: CsvLayout): Problem {
   const subject = breaks > 0 ? `The record, which takes ${breaks + 1} lines,` : 'The record';
   const columns = counted(layout.names.length, 'column');
   const reason = `${subject} has ${counted(cellCount, 'cell')}, but the file has ${columns}.`;
-  const mayBeHeader = offset - layout.dataOffset <= (layout.names.length === 1 ? TITLES_SIZE : 0);
+  const mayBeHeader = offset - layout.start.offset <= (layout.names.length === 1 ? TITLES_SIZE : 0);
   const title = mayBeHeader ? ' If the header is further down, pass --skip-lines.' : '';
   return malformed(reason, likelyCause(record, layout) + title);
 }

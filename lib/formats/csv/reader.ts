@@ -6,7 +6,6 @@ import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START, WHOLE } from '../scanner/numbers.js';
 import { textAt } from '../scanner/text-cache.js';
 import type { CsvLayout } from './layout.js';
-import type { CsvOptions } from './options.js';
 import { CsvRecords } from './records.js';
 import { BARE, KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS } from './scanner.js';
 import { COMMA, isBlank, QUOTE, SPACE } from './syntax.js';
@@ -15,11 +14,11 @@ import { typedReader, variantReader } from './values.js';
 /** A wanted field's column, if it is one. */
 type Source = number | 'wholeRow' | 'absent';
 
-/** Reads the bytes from `layout.dataOffset` on. */
+/** Reads the bytes from `layout.start` on. */
 export function csvReader(
   layout: CsvLayout,
   fields: readonly WantedField[],
-  options: ReaderOptions & CsvOptions,
+  options: ReaderOptions,
 ): ByteReader {
   const columns = layout.names.map((name, index) => ({ name, index }));
   const byExactName = new Map(columns.map((column) => [column.name, column]));
@@ -36,7 +35,7 @@ class CsvReader extends CsvRecords implements ByteReader {
     layout: CsvLayout,
     private readonly fields: readonly WantedField[],
     private readonly sources: readonly Source[],
-    options: ReaderOptions & CsvOptions,
+    options: ReaderOptions,
   ) {
     const columns = sources.includes('wholeRow')
       ? layout.names.keys()

@@ -7,7 +7,6 @@ import { END, START } from '../scanner/numbers.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
-import type { CsvOptions } from './options.js';
 import { cellCountProblem, framingProblem, INVALID_ENCODING, type Problem } from './problems.js';
 import { CsvScanner, LINE } from './scanner.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
@@ -40,7 +39,7 @@ export class CsvRecords {
   constructor(
     protected readonly layout: CsvLayout,
     wantedColumns: ReadonlySet<number>,
-    protected readonly options: ReaderOptions & CsvOptions,
+    protected readonly options: ReaderOptions,
   ) {
     const { delimiter, padded, maxCells } = layout;
     const { maxRecordSize } = options;
@@ -50,7 +49,8 @@ export class CsvRecords {
     this.window = this.scanner.window;
     this.record = this.scanner.parsedRecord;
     this.recordLength = this.scanner.recordLength;
-    this.nextLine = layout.dataLine;
+    this.window.restart(layout.start.offset);
+    this.nextLine = layout.start.line;
   }
 
   get line(): number {

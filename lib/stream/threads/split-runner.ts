@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import type { ErrorDetails } from '../../errors/error.js';
-import { type OutputFormat, WRITERS } from '../../formats/index.js';
+import { type OutputFormat, writerNamed } from '../../formats/index.js';
 import { OutputBuffer } from '../../formats/output-buffer.js';
 import type { ByteReader, WantedField } from '../../formats/reader.js';
 import type { PartialGroups } from '../../operators/aggregate/index.js';
@@ -74,7 +74,7 @@ export class SplitRunner {
     private readonly task: FileTask,
     shared?: ReadStep,
   ) {
-    const writer = WRITERS[task.format]({ shape, settings, output: this.output });
+    const writer = writerNamed(task.format)({ shape, settings, output: this.output });
     const context = {
       settings,
       memory: new MemoryBudget(task.maxMemory),
