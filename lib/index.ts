@@ -4,7 +4,7 @@ import { compileQuery, type Query, type QueryStream } from './api/query.js';
 export type { CompileOptions, Options, RunOptions, UserFunction } from './api/options.js';
 export type { Query, QueryStream } from './api/query.js';
 export { SqlxError } from './errors/error.js';
-export type { Warning } from './stream/options.js';
+export type { Warning } from './errors/warnings.js';
 
 /**
  * Compiles a query, for use on single records or on any number of streams.

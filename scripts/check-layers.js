@@ -20,7 +20,6 @@ const LAYERS = [
   'lib/physical',
   'lib/exec',
   'lib/hosts',
-  'lib/stream',
   'lib/api',
   'lib/spark',
   'lib/kafka',

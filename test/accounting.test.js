@@ -26,7 +26,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       cases,
       async ({ planned, chunkSize, scanner }) => {
         const { bytes, records } = inputOf(layout, planned);
-        const options = { input: layout.input, chunks: chunked(bytes, chunkSize), engine: { scanner } };
+        const options = { input: layout.input, chunks: chunked(bytes, chunkSize), tuning: { scanner } };
         const fated = (...fates) => records.filter(({ fate }) => fates.includes(fate));
         const bad = fated('failed', 'damaged');
 

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import t from 'tap';
 import { InputWindow } from '../dist/lib/formats/input-window.js';
 import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
-import { Verbatim } from '../dist/lib/formats/reader.js';
 import { textAt } from '../dist/lib/formats/scanner/text-cache.js';
+import { Verbatim } from '../dist/lib/formats/verbatim.js';
 import { holds } from './support/checks.js';
 
 function written(write) {

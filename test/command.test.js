@@ -42,7 +42,7 @@ t.test('a mistake on the command line gets one line with the way out', async (t)
     'Q --encoding klingon': /an encoding such as/,
     'Q --rejects --stats': /the name of a file/,
     'Q --max-record-size big': /a size such as/,
-    'Q --max-memory 9TB': /NODE_OPTIONS=--max-old-space-size=\d+/,
+    'Q --max-spill lots': /a size such as/,
     'Q --rejects r --on-error fail': /cannot go with/,
     '--stats': /no query/,
     'SELECT a WHERE b': /needs quotes/,

@@ -32,14 +32,14 @@ function rowFault({ expr, schema, type }, { input, out, error }, { value, code }
   );
 }
 
-async function overColumns(item, engine) {
+async function overColumns(item, tuning) {
   const { expr, schema, type, error, rows } = item;
   const chunks = [rows.map(({ input }) => `${writeValue(input)}\n`).join('')];
   const { outcome, program } = await execute(`SELECT ${expr} AS v`, {
     schema,
     input: 'ndjson',
     chunks,
-    engine,
+    tuning,
   });
   const got = outcome.failure?.code ?? resultTypes(program);
   if (got !== (error ?? type)) return `${expr} [${schema}]: want ${error ?? type}, got ${got}`;

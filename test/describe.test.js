@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import t from 'tap';
 import { resolveRunOptions } from '../dist/lib/api/prepare.js';
 import { functionIndex, functionsMatching, functionsPage } from '../dist/lib/cli/functions.js';
-import { PipeSource } from '../dist/lib/hosts/node/source.js';
+import { describeSources } from '../dist/lib/exec/describe/index.js';
+import { PipeSource } from '../dist/lib/exec/reading/pipe-source.js';
+import { NODE_HOST } from '../dist/lib/hosts/node/host.js';
 import { sqlx } from '../dist/lib/index.js';
-import { describeSources } from '../dist/lib/stream/describe.js';
 import { holdsAsync } from './support/checks.js';
 
 const bytesOf = (text) => Readable.from([Buffer.from(text)]);
@@ -15,7 +16,7 @@ const linesOf = (records) => records.map((record) => `${JSON.stringify(record)}\
 function describe(text, options = {}) {
   const settings = { timeZone: 'UTC', decimalComma: options.decimalComma ?? false, now: 0 };
   return describeSources(
-    [new PipeSource(undefined, bytesOf(text), undefined)],
+    [new PipeSource(undefined, bytesOf(text), undefined, NODE_HOST)],
     resolveRunOptions(options),
     settings,
   );

@@ -1,4 +1,4 @@
-// Each fast path against its plain twin, through the whole engine, on random queries and records.
+// Each fast path against its plain twin, through the whole tuning, on random queries and records.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
@@ -36,8 +36,8 @@ for (const [name, { options, texts }] of Object.entries(INPUTS)) {
       RUNS,
       cases,
       async ({ sql, text, chunkSize }) => {
-        const run = async (engine, more) =>
-          (await execute(sql, { ...options, chunks: [text], engine, ...more })).outcome;
+        const run = async (tuning, more) =>
+          (await execute(sql, { ...options, chunks: [text], tuning, ...more })).outcome;
         const fast = await run({}, { chunks: chunked(text, chunkSize) });
         assert.deepEqual(await run({ backend: 'closures' }), fast);
         assert.deepEqual(await run({ scanner: false }), fast);
@@ -122,7 +122,7 @@ t.test('objects', async (t) => {
   const cases = fc.tuple(path, name, fc.array(objectOf(fc.oneof(scalar, objectOf(scalar)))));
   await holdsAsync(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
     const sql = `SELECT ${field} AS \`${alias}\`, to_json(array(${field})) AS json`;
-    const rows = (backend) => records.map(compileQuery(sql, {}, { engine: { backend } }).apply);
+    const rows = (backend) => records.map(compileQuery(sql, {}, { tuning: { backend } }).apply);
     assert.deepEqual(rows('generated'), rows('closures'));
   });
 });

@@ -4,8 +4,8 @@ import t from 'tap';
 import { jsonReader } from '../dist/lib/formats/json/reader.js';
 import { jsonArrayWriter, ndjsonWriter } from '../dist/lib/formats/json/writer.js';
 import { OutputBuffer } from '../dist/lib/formats/output-buffer.js';
-import { Verbatim } from '../dist/lib/formats/reader.js';
 import { bytesMatcher } from '../dist/lib/formats/scanner/bytes.js';
+import { JSON_TEXT, Verbatim } from '../dist/lib/formats/verbatim.js';
 import { typeLabel } from '../dist/lib/types/traits.js';
 import * as types from '../dist/lib/types/types.js';
 import { declaredReader } from '../dist/lib/values/declared.js';
@@ -68,10 +68,11 @@ function outline(source, options = {}) {
 function everyAccessor(reader, fields) {
   const asNumber = (value) =>
     value !== null && holdsNumber(value) ? [ownType(value), ownValue(value)] : value;
-  const copied = (value) =>
-    value instanceof Verbatim
-      ? Buffer.from(value.source.buffer.slice(value.start, value.end)).toString()
-      : json(value);
+  const copied = (value) => (value instanceof Verbatim ? spelling(value) : json(value));
+  const spelling = ({ bytes, start, end, form }) => {
+    const text = bytes.toString('utf8', start, end);
+    return form === JSON_TEXT ? text : `"${text}"`;
+  };
   const accessors = fields.flatMap((_, index) => {
     const field = reader.field(index);
     const [number, verbatim] = [reader.number(index, field), reader.verbatim(index)];

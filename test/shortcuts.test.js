@@ -68,7 +68,7 @@ t.test('groups that stop being split', async (t) => {
   await holdsAsync(t, 'equal those of one split', 60, cases, async ([rows, splitSize, mostPartialBytes]) => {
     const sql = 'SELECT key, sum(n), first(n), last(n), collect_list(n), count(DISTINCT n) GROUP BY key';
     const chunks = rows.map((row) => `${JSON.stringify(row)}\n`);
-    const run = async (engine) => (await execute(sql, { chunks, engine })).outcome;
+    const run = async (tuning) => (await execute(sql, { chunks, tuning })).outcome;
     assert.deepEqual(await run({ splitSize, mostPartialBytes }), await run({}));
   });
 });

@@ -19,7 +19,7 @@ const JOBS = [
   { layout: 'NDJSON', sql: 'SELECT * EXCEPT (secret) WHERE keep', files: 2 },
   { layout: 'NDJSON', sql: QUERY, maxErrors: 300 },
   { layout: 'NDJSON', sql: QUERY, onError: 'fail', soundUntil: 2000 },
-  { layout: 'NDJSON', sql: `${QUERY} LIMIT 500`, shared: false },
+  { layout: 'NDJSON', sql: `${QUERY} LIMIT 500` },
   { layout: 'NDJSON with CRLF and blank lines', sql: QUERY, maxRecordSize: 300 },
   { layout: 'pretty-printed JSON', sql: QUERY },
   { layout: 'pretty-printed JSON', sql: SUMS },
@@ -27,16 +27,14 @@ const JOBS = [
   { layout: 'a JSON array', sql: SUMS, shared: false },
   { layout: 'CSV', sql: QUERY, output: 'csv', threads: 3 },
   { layout: 'CSV', sql: SUMS, files: 2 },
-  { layout: 'CSV', sql: SUMS, files: 2, mostPartialBytes: 2000, shared: false },
-  { layout: 'a JSON array', sql: SUMS, mostPartialBytes: 2000, shared: false },
   { layout: 'CSV', sql: SUMS, onError: 'fail', soundUntil: 2000 },
   { layout: 'CSV with CRLF', sql: `${QUERY} AND key <> 'k1'`, maxRecordSize: 300 },
 ];
 
 let splitsFromWorkers = 0;
 process.on('worker', (worker) =>
-  worker.on('message', ({ result }) => {
-    if (result) splitsFromWorkers++;
+  worker.on('message', ({ attempt }) => {
+    if (attempt) splitsFromWorkers++;
   }),
 );
 
@@ -51,16 +49,7 @@ function writeInput(name, layout, soundUntil, seed) {
 }
 
 async function compare(
-  {
-    layout,
-    sql,
-    threads = 2,
-    files = 1,
-    soundUntil = 1,
-    shared = true,
-    mostPartialBytes = Infinity,
-    ...rest
-  },
+  { layout, sql, threads = 2, files = 1, soundUntil = 1, shared = true, ...rest },
   seed,
 ) {
   const paths = Array.from({ length: files }, (_, index) =>
@@ -70,7 +59,7 @@ async function compare(
   const options = {
     input: LAYOUTS[layout].input,
     files: paths,
-    engine: { splitSize, mostPartialBytes, awaitThreads: true },
+    tuning: { splitSize, bytesForThreads: 1, awaitThreads: true },
     ...rest,
   };
 

@@ -5,11 +5,11 @@ import { type Column, caseWhen, type Deferred, type Expr, literal, splitPath } f
 import { Fingerprints } from '../tree/fingerprint.js';
 import type { Aggregator } from '../tree/kernels.js';
 import { quotePath } from '../tree/names.js';
+import type { EventTime } from '../tree/plan.js';
 import { type Aggregate, type AggregateCall, outputOf } from '../tree/plan.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
-import type { Int64 } from '../values/value.js';
 import { resolveArguments } from './call.js';
 import { type Environment, resolve, resolveCondition } from './expression.js';
 import { deferredIn, forbid, type Stage } from './stage.js';
@@ -22,13 +22,6 @@ export interface AggregateWork extends Deferred {
   readonly aggregator: Aggregator;
   readonly skipsNull: readonly boolean[];
   readonly distinct: boolean;
-}
-
-/** The time window among the grouping keys, for a watermark to close. */
-export interface EventTime {
-  readonly window: Column;
-  readonly time: Column;
-  readonly delay: Int64;
 }
 
 /** The argument by whose order each of these aggregates chooses. */

@@ -13,7 +13,9 @@ import type { Scope } from './scope.js';
 import type { Output } from './select-list.js';
 
 export interface Table extends Schema {
-  /** For an open table that is already in memory: the names that its records have. */
+  /** About how many bytes it has. */
+  readonly size?: number | undefined;
+  /** For an open table: the names that its records have, or at least those of them that the query spells. */
   readonly known?: (() => readonly string[]) | undefined;
 }
 

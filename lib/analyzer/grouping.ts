@@ -1,11 +1,11 @@
 import { queryError } from '../errors/error.js';
 import { type Expr, isConstant } from '../tree/expression.js';
+import type { EventTime } from '../tree/plan.js';
 import { printSyntax } from '../tree/print-syntax.js';
 import type { Select } from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes, someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
-import type { EventTime } from './aggregation.js';
 import type { Relation } from './context.js';
 import { type Environment, resolve } from './expression.js';
 import { resolveGenerator } from './generator.js';
@@ -71,11 +71,12 @@ export function withTimeWindow(select: Select, source: Relation, env: Environmen
   forbid(args, ['aggregate', 'subquery'], 'window', 'UNSUPPORTED_GENERATOR');
   const stage = new Stage(source.plan, builder, []);
   const time = stage.withColumns((columnFor) => columnFor(args[0]));
-  const [window] = columns;
+  const [window, isLast] = columns;
   return {
     plan: plan(stage.plan, [time, ...args.slice(1)]),
     entries: [...source.entries, { name: 'window', value: window, hidden: 'fact' }],
     timeWindow: window,
-    eventTime: catalog.watermark === undefined ? undefined : { window, time, delay: catalog.watermark },
+    eventTime:
+      catalog.watermark === undefined ? undefined : { window, isLast, time, delay: catalog.watermark },
   };
 }

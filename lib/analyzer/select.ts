@@ -1,8 +1,9 @@
 import type { Expr } from '../tree/expression.js';
+import type { EventTime } from '../tree/plan.js';
 import { extend, filter, type Item, outputOf, type Plan, passing, project } from '../tree/plan.js';
 import type { Select, SortItem } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
-import { type EventTime, planAggregation } from './aggregation.js';
+import { planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
 import type { Context, Entry, Relation } from './context.js';
 import { type Environment, resolveCondition } from './expression.js';

@@ -61,6 +61,7 @@ export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   maxErrors: atLeast(0),
   maxRecordSize: atLeast(1),
   maxMemory: atLeast(1),
+  maxSpill: atLeast(0),
 };
 
 function isEncoding(name: unknown): boolean {

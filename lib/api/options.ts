@@ -1,7 +1,8 @@
+import type { Warning } from '../errors/warnings.js';
+import type { OnError } from '../exec/options.js';
 import type { InputFormat, OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
 import type { FormatOptions } from '../formats/options.js';
-import type { OnError, Warning } from '../stream/options.js';
 
 /** A function of your own, which a query can call by name. */
 export interface UserFunction {
@@ -59,6 +60,8 @@ export interface RunOptions extends FormatOptions {
   readonly maxRecordSize?: number | undefined;
   /** The most bytes of state in sorts, groups, windows and joins. The default is half the heap's limit. */
   readonly maxMemory?: number | undefined;
+  /** The most bytes of state that may go to the temporary folder. The default is no limit, or 0 if `maxMemory` is given. */
+  readonly maxSpill?: number | undefined;
 }
 
 export interface Options extends CompileOptions, RunOptions {}

@@ -1,14 +1,17 @@
-import { getHeapStatistics } from 'node:v8';
+import type { Table } from '../analyzer/context.js';
 import { excerpt } from '../errors/display.js';
-import { MAX_RECORD_SIZE } from '../errors/limits.js';
+import { DEFAULT_TUNING, type RunOptions as Resolved, type Tuning } from '../exec/options.js';
+import { Statement } from '../exec/statement.js';
+import type { HeldTable, TableFacts } from '../exec/tables.js';
+import { tableOfBytes, tableOfFacts, tableOfObjects } from '../exec/tables.js';
 import { inputOptionsOf } from '../formats/index.js';
 import { fromHost } from '../formats/objects/from-host.js';
+import type { InputOptions } from '../formats/options.js';
 import { FILE_NAME } from '../functions/misc/index.js';
 import { parseDuration } from '../functions/misc/time-window.js';
+import { NODE_HOST } from '../hosts/node/host.js';
+import { wholeFile } from '../hosts/node/source.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
-import { type LookupTable, tableOfFile, tableOfObjects } from '../stream/lookup.js';
-import { DEFAULT_ENGINE, type Engine, type RunOptions as Resolved } from '../stream/options.js';
-import { Statement } from '../stream/statement.js';
 import { type Literal, literal, NULL } from '../tree/expression.js';
 import { isNested } from '../types/traits.js';
 import { CELL, type Field, INT, STRING, VARIANT } from '../types/types.js';
@@ -27,7 +30,9 @@ export interface Extras {
   readonly facts?: readonly Field[] | undefined;
   /** In milliseconds. Every thread of a run must have the same. */
   readonly now?: number | undefined;
-  readonly engine?: Partial<Engine> | undefined;
+  /** Tables that the caller reads from their files. */
+  readonly fileTables?: ReadonlyMap<string, TableFacts> | undefined;
+  readonly tuning?: Partial<Tuning> | undefined;
 }
 
 /** Parses a query and loads all that it refers to, apart from the input. */
@@ -54,12 +59,16 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
         literal(CELL, text || null),
       ]),
     ]),
-    tables: new Map(
-      Object.entries(options.tables ?? {}).map(([name, rows]) => [
+    tables: new Map([
+      ...[...(extras.fileTables ?? [])].map(([name, facts]): [string, Table] => [
         name,
-        loadTable(name, rows, settings, resolved),
+        tableOfFacts(name, facts),
       ]),
-    ),
+      ...Object.entries(options.tables ?? {}).map(([name, rows]): [string, Table] => [
+        name,
+        loadTable(name, rows, sql, settings, resolved),
+      ]),
+    ]),
     functions: new Map(
       Object.entries(options.functions ?? {}).map(([name, given]) => [
         name.toLowerCase(),
@@ -67,19 +76,19 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
       ]),
     ),
     watermark: options.watermark === undefined ? undefined : delayOf(options.watermark),
-    optimized: resolved.engine.optimized,
+    optimized: resolved.tuning.optimized,
   });
 }
 
 export function resolveRunOptions(
   options: RunOptions & Pick<Options, 'bigint'>,
-  { engine }: Extras = {},
+  { tuning }: Extras = {},
 ): Resolved {
   const { encoding } = options;
   return {
-    input: options.input,
     output: options.output ?? 'objects',
-    csv: inputOptionsOf(options),
+    reading: inputOptionsOf(options),
+    writing: {},
     // The readers check UTF-8 themselves, and can say which record is at fault.
     encoding: encoding === undefined || new TextDecoder(encoding).encoding === 'utf-8' ? undefined : encoding,
     bigint: options.bigint ?? 'auto',
@@ -87,10 +96,12 @@ export function resolveRunOptions(
     onWarning: options.onWarning ?? (() => undefined),
     strict: options.strict ?? false,
     maxErrors: options.maxErrors ?? Infinity,
-    maxRecordSize: options.maxRecordSize ?? MAX_RECORD_SIZE,
-    maxMemory: options.maxMemory ?? getHeapStatistics().heap_size_limit / 2,
+    maxMemory: options.maxMemory ?? NODE_HOST.defaultMemory,
+    // A program that sets a limit, and says nothing of spilling, counts on the error.
+    maxSpill: options.maxSpill ?? (options.maxMemory === undefined ? Infinity : 0),
     threads: 1,
-    engine: { ...DEFAULT_ENGINE, ...engine },
+    tuning: { ...DEFAULT_TUNING, ...tuning },
+    host: NODE_HOST,
   };
 }
 
@@ -107,12 +118,35 @@ function literalOf(value: unknown): Literal {
 function loadTable(
   name: string,
   rows: Iterable<object> | string,
+  sql: string,
   settings: Settings,
   options: Resolved,
-): LookupTable {
-  if (typeof rows === 'string') return tableOfFile(rows, settings, options);
+): HeldTable {
+  if (typeof rows === 'string') return tableOfFile(rows, sql, settings, options);
   if (typeof rows?.[Symbol.iterator] === 'function') return tableOfObjects(name, [...rows], settings);
   throw invalidOption(`The table ${excerpt(name)} must be an array of objects, or the path of a file.`);
+}
+
+function tableOfFile(
+  path: string,
+  sql: string,
+  settings: Settings,
+  { reading, encoding, tuning, host }: Resolved,
+): HeldTable {
+  try {
+    return tableOfBytes(path, wholeFile(path, encoding), sql, {
+      ...tableOptions(reading),
+      settings,
+      scanner: tuning.scanner,
+    });
+  } catch (error) {
+    throw host.readError(error, path);
+  }
+}
+
+/** A table's format, separator and header are its own, whatever the options say of the input's. */
+export function tableOptions({ nullText, inferTypes, maxRecordSize }: InputOptions): InputOptions {
+  return { nullText, inferTypes, maxRecordSize };
 }
 
 function delayOf(watermark: string): Int64 {

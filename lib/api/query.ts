@@ -1,12 +1,15 @@
 import type { Transform } from 'node:stream';
-import { isRowError, rowError } from '../errors/error.js';
+import { ObjectRows } from '../batch/batch.js';
+import { rowError, type SqlxError } from '../errors/error.js';
+import type { RunOptions as Resolved } from '../exec/options.js';
+import { refuseState, SingleRecords } from '../exec/single-records.js';
+import type { Statement } from '../exec/statement.js';
 import { rowToHost } from '../formats/objects/to-host.js';
+import type { OutputRow } from '../formats/writer.js';
+import type { Source } from '../hosts/node/iterate.js';
+import { iterate } from '../hosts/node/iterate.js';
+import { createTransform } from '../hosts/node/transform.js';
 import type { Row as Values } from '../operators/operator.js';
-import { iterate, type Source } from '../stream/iterate.js';
-import type { RunOptions as Resolved } from '../stream/options.js';
-import { RecordRunner } from '../stream/record-runner.js';
-import type { Statement } from '../stream/statement.js';
-import { createTransform } from '../stream/transform.js';
 import { checkOptions, invalidOption } from './check-options.js';
 import type { Options, RunOptions } from './options.js';
 import { type Extras, prepare, resolveRunOptions } from './prepare.js';
@@ -23,7 +26,7 @@ export interface QueryStream<Row> extends Transform {
 export interface Query<Row = Record<string, unknown>> {
   /**
    * Whether the query gives a row for this record. A bad record throws, unless `onError` is
-   * `'skip'`. A query that looks at several records at once, as GROUP BY does, is refused.
+   * `'skip'` or a function, which is called and not awaited. A query that looks at several records at once, as GROUP BY does, is refused.
    */
   test(record: InputRecord): boolean;
   /** The query's row for this record, or undefined. As for `test`; and a record that gives several rows is an error. */
@@ -50,14 +53,14 @@ export function compileQuery<Row>(sql: string, options: Options, extras: Extras 
     const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
     return resolveRunOptions({ ...options, ...Object.fromEntries(given) }, extras);
   };
-  let single: SingleRecords<Row> | undefined;
-  const singleRecords = (): SingleRecords<Row> => {
-    single ??= new SingleRecords(statement, resolve({}));
-    return single;
+  let tester: RecordTester<Row> | undefined;
+  const recordTester = (): RecordTester<Row> => {
+    tester ??= new RecordTester(statement, resolve({}));
+    return tester;
   };
   return {
-    test: (record) => singleRecords().count(record, false) > 0,
-    apply: (record) => singleRecords().apply(record),
+    test: (record) => recordTester().count(record, false) > 0,
+    apply: (record) => recordTester().apply(record),
     run: (source, overrides = {}) =>
       iterate(
         statement,
@@ -77,38 +80,42 @@ function checkedSource(source: Source): Source {
 }
 
 /** What is behind `test` and `apply`. */
-class SingleRecords<Row> {
-  private readonly runner: RecordRunner;
-  private readonly skips: boolean;
+class RecordTester<Row> {
+  private readonly records: SingleRecords;
   private rows = 0;
   private wantsRow = false;
   private row: Row | undefined;
 
   constructor(statement: Statement, options: Resolved) {
-    const { shape, settings } = statement.programFor();
-    const toObject = rowToHost(shape, { settings, bigint: options.bigint, backend: options.engine.backend });
-    const write = (values: Values): void => {
-      this.rows++;
-      if (this.wantsRow) this.row = toObject(values) as Row;
+    const program = statement.programFor();
+    refuseState(program, 'with test() or apply()');
+    const { shape, settings } = program;
+    const toObject = rowToHost(shape, { settings, bigint: options.bigint, backend: options.tuning.backend });
+    const output = new ObjectRows();
+    const write = (values: OutputRow): void =>
+      output.add(this.wantsRow ? toObject(values as Values) : undefined);
+    let isReady = false;
+    const onError = (error: SqlxError): void => {
+      // A table's bad record is never skipped: no caller could tell.
+      if (options.onError === 'fail' || !isReady) throw error;
+      if (options.onError !== 'skip') options.onError(error);
     };
-    this.runner = new RecordRunner(
-      statement,
-      options,
-      { write, copiesFrom: 'objects' },
-      'with test() or apply()',
+    this.records = new SingleRecords(
+      program,
+      { ...options, onError },
+      { output, passing: 'objects', write },
+      (row) => {
+        this.rows++;
+        this.row = row as Row;
+      },
     );
-    this.skips = options.onError === 'skip';
+    isReady = true;
   }
 
   count(record: InputRecord, wantsRow: boolean): number {
     this.rows = 0;
     this.wantsRow = wantsRow;
-    try {
-      this.runner.push(record);
-    } catch (error) {
-      if (this.skips && isRowError(error)) return 0;
-      throw error;
-    }
+    this.records.push(record);
     return this.rows;
   }
 

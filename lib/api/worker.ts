@@ -1,11 +1,17 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { WorkerData } from '../stream/threads/pool.js';
-import { serve } from '../stream/threads/serve.js';
-import { prepare, type Recipe } from './prepare.js';
+import type { WorkerSetup } from '../exec/threads/messages.js';
+import { serve } from '../exec/threads/serve.js';
+import { NODE_FILES } from '../hosts/node/host.js';
+import type { Recipe } from './prepare.js';
+import { prepare } from './prepare.js';
 
-/** What a worker thread does. Kernels cannot be sent between threads, so it compiles the query again. */
+/** What a worker thread does. */
 export function work(): void {
-  const { recipe, input } = workerData as WorkerData;
-  const { sql, options, extras } = recipe as Recipe;
-  serve(parentPort as MessagePort, prepare(sql, options, extras).programFor(input));
+  const port = parentPort as MessagePort;
+  const { recipe, setup } = workerData as { recipe: Recipe; setup: WorkerSetup };
+  const statement = prepare(recipe.sql, recipe.options, recipe.extras);
+  port.on(
+    'message',
+    serve(statement, setup, NODE_FILES, (reply) => port.postMessage(reply)),
+  );
 }

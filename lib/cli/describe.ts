@@ -1,15 +1,17 @@
 import { resolveRunOptions } from '../api/prepare.js';
 import { counted, escapeControls } from '../errors/display.js';
+import type { Description } from '../exec/describe/index.js';
+import { describeSources } from '../exec/describe/index.js';
+import { writerNamed } from '../formats/index.js';
+import { OutputBuffer } from '../formats/output-buffer.js';
 import type { ResultShape } from '../formats/writer.js';
-import { type Description, describeSources } from '../stream/describe.js';
-import { ByteSink } from '../stream/sink.js';
 import { typeLabel } from '../types/traits.js';
 import { BIGINT, type SqlType, STRING } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
 import type { Arguments } from './arguments.js';
 import { openSources } from './input.js';
 import { warn } from './messages.js';
-import { print, standardOutput, tableStyle } from './output.js';
+import { print, tableStyle } from './output.js';
 import { looksLikeSql, optionsOf } from './request.js';
 import { usageError } from './usage.js';
 
@@ -36,16 +38,15 @@ export async function describe({ flags, operands }: Arguments): Promise<void> {
   const description = await describeSources(openSources(operands, options.encoding), options, settings);
   if (flags.output === 'raw') return print(`${description.ddl}\n`);
 
-  const sink = new ByteSink(
-    flags.output ?? 'table',
-    { shape: REPORT, settings, ...tableStyle() },
-    standardOutput(),
-  );
-  sink.begin();
+  const output = new OutputBuffer();
+  const writer = writerNamed(flags.output ?? 'table')({ shape: REPORT, settings, output, ...tableStyle() });
+  await writer.open?.();
+  writer.begin();
   for (const { path, type, values, nulls } of description.paths)
-    sink.write([path, outline(type), values, nulls]);
-  sink.end();
-  await sink.flush(true);
+    writer.write([path, outline(type), values, nulls]);
+  for (const _ of writer.finish?.() ?? []);
+  writer.end(description.paths.length > 0);
+  await print(output.take());
   if (!flags.output) await print(summary(description));
 }
 

@@ -1,4 +1,3 @@
-import { getHeapStatistics } from 'node:v8';
 import { didYouMean, quoted } from '../errors/display.js';
 import type { SqlxError } from '../errors/error.js';
 import { usageError } from './usage.js';
@@ -7,9 +6,6 @@ import { usageError } from './usage.js';
 export type ValueReader<Result> = (text: string, flag: string) => Result;
 
 const UNITS = ['', 'k', 'm', 'g', 't'];
-const MEGABYTE = 1024 * 1024;
-/** The part of the heap that state may take. The rest is room for the collector and for rows in passing. */
-const HEAP_SHARE = 0.75;
 
 function unfit(flag: string, wanted: string, text: string, hint?: string): SqlxError {
   return usageError(`${flag} takes ${wanted}, but got ${quoted(text)}.`, hint);
@@ -48,14 +44,8 @@ export function size(text: string, flag: string): number {
   throw unfit(flag, 'a size such as 512KB, 64MB or 2GB', text);
 }
 
-export function heapSize(text: string, flag: string): number {
-  const bytes = size(text, flag);
-  const most = getHeapStatistics().heap_size_limit * HEAP_SHARE;
-  if (bytes <= most) return bytes;
-  throw usageError(
-    `${flag} ${text} is more than the ${Math.floor(most / MEGABYTE)}MB that Node's heap has room for.`,
-    `Raise that with NODE_OPTIONS=--max-old-space-size=${Math.ceil(bytes / HEAP_SHARE / MEGABYTE)}.`,
-  );
+export function sizeOrZero(text: string, flag: string): number {
+  return /^0+ ?(?:[kmgt]i?)?b?$/i.test(text) ? 0 : size(text, flag);
 }
 
 export function separator(text: string): string {

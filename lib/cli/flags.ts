@@ -51,7 +51,8 @@ const FAULTS = {
   rejects: valued('FILE', read.path, 'Skip bad records, and keep them here'),
   strict: { summary: 'Make warnings fatal' },
   'max-record-size': valued('SIZE', read.size, 'The largest record (default: 64MB)'),
-  'max-memory': valued('SIZE', read.heapSize, 'The most held for sorts, groups and joins'),
+  'max-memory': valued('SIZE', read.size, 'The most held for sorts, groups and joins'),
+  'max-spill': valued('SIZE', read.sizeOrZero, 'The most of that to put on disk; 0 forbids it'),
   threads: valued('N', read.atLeast(1), 'Threads for large files (default: all cores)'),
 };
 

@@ -3,12 +3,14 @@ import { devNull } from 'node:os';
 import { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
 import { runError, SqlxError } from '../errors/error.js';
-import type { ByteSource } from '../exec/source.js';
+import type { Program } from '../exec/program.js';
+import { PipeSource } from '../exec/reading/pipe-source.js';
+import type { ByteSource } from '../exec/reading/source.js';
+import { BLOCK_SIZE } from '../exec/reading/split.js';
+import type { Statement } from '../exec/statement.js';
+import { NODE_HOST } from '../hosts/node/host.js';
 import { ioError } from '../hosts/node/io-error.js';
-import { fileSource, PipeSource } from '../hosts/node/source.js';
-import { BLOCK_SIZE } from '../stream/byte-pass.js';
-import type { Program } from '../stream/program.js';
-import type { Statement } from '../stream/statement.js';
+import { fileSource } from '../hosts/node/source.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { strayWordsHint } from './request.js';
@@ -42,7 +44,7 @@ function standardInput(encoding: string | undefined): ByteSource {
     stats.isFile() || stats.isDirectory()
       ? createReadStream('', { fd: STDIN, autoClose: false, highWaterMark: BLOCK_SIZE })
       : process.stdin;
-  return new PipeSource(undefined, stream, encoding);
+  return new PipeSource(undefined, stream, encoding, NODE_HOST);
 }
 
 /** Whether standard input is a terminal, or the null device that cron and CI give in place of one. */
@@ -74,5 +76,5 @@ function isInput(plan: Plan): boolean {
 
 /** A source of JSON that is already at hand. */
 export function textSource(json: string): ByteSource {
-  return new PipeSource(undefined, Readable.from([Buffer.from(json)]), undefined);
+  return new PipeSource(undefined, Readable.from([Buffer.from(json)]), undefined, NODE_HOST);
 }

@@ -1,9 +1,9 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { SqlxError } from '../errors/error.js';
+import type { Outlet } from '../exec/result.js';
+import type { WriterOptions } from '../formats/writer.js';
 import { ioError } from '../hosts/node/io-error.js';
-import type { RunOptions } from '../stream/options.js';
-import type { Outlet } from '../stream/sink.js';
 import { STDOUT } from './usage.js';
 
 export interface Output extends Outlet {
@@ -65,7 +65,7 @@ export function isClosedPipe(error: unknown): boolean {
   return code === 'EPIPE' || code === 'ECONNRESET';
 }
 
-export async function print(text: string): Promise<void> {
+export async function print(text: string | Uint8Array): Promise<void> {
   const output = standardOutput();
   if (!output.push(text)) await output.wanted();
 }
@@ -75,6 +75,6 @@ export function showsColor(descriptor: number): boolean {
 }
 
 /** What a table needs to know of standard output. */
-export function tableStyle(): Pick<RunOptions, 'width' | 'color'> {
+export function tableStyle(): Pick<WriterOptions, 'width' | 'color'> {
   return { width: (isatty(STDOUT) && process.stdout.columns) || undefined, color: showsColor(STDOUT) };
 }

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import type { SingleBar } from 'cli-progress';
+import { formatSize } from '../errors/display.js';
 import { lazyPackage } from '../errors/lazy.js';
-import type { ByteSource } from '../exec/source.js';
-import type { ByteJob } from '../stream/byte-job.js';
+import type { Job } from '../exec/job.js';
+import type { ByteSource } from '../exec/reading/source.js';
 import { beforeEachMessage, tell } from './messages.js';
 import type { Output } from './output.js';
-import { formatSize } from './stats.js';
 import { STDERR } from './usage.js';
 
 const cliProgress = lazyPackage<typeof import('cli-progress')>('cli-progress');
@@ -25,7 +25,7 @@ export class Progress {
   private bar: SingleBar | undefined;
 
   constructor(
-    private readonly job: ByteJob,
+    private readonly job: Job,
     private readonly sources: readonly ByteSource[],
   ) {
     beforeEachMessage(() => this.hide());
@@ -82,6 +82,6 @@ export class Progress {
   }
 }
 
-export function progressOf(job: ByteJob, sources: readonly ByteSource[]): Progress | undefined {
+export function progressOf(job: Job, sources: readonly ByteSource[]): Progress | undefined {
   return isatty(STDERR) && process.env.TERM !== 'dumb' ? new Progress(job, sources) : undefined;
 }

@@ -1,11 +1,15 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { prepare, type Recipe, resolveRunOptions } from '../api/prepare.js';
+import { prepare, type Recipe, resolveRunOptions, tableOptions } from '../api/prepare.js';
 import { counted } from '../errors/display.js';
-import type { ByteSource } from '../exec/source.js';
-import { ByteJob } from '../stream/byte-job.js';
-import type { RunOptions } from '../stream/options.js';
-import type { Statement } from '../stream/statement.js';
+import { FileTables } from '../exec/file-tables.js';
+import type { StartThread } from '../exec/host.js';
+import { Job } from '../exec/job.js';
+import type { RunOptions } from '../exec/options.js';
+import type { ByteSource } from '../exec/reading/source.js';
+import type { Statement } from '../exec/statement.js';
+import { NODE_HOST } from '../hosts/node/host.js';
+import { fileSource } from '../hosts/node/source.js';
+import { threadStarter, usableCores } from '../hosts/node/threads.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
 import { escapeLines, tell, warn } from './messages.js';
 import { isClosedPipe, standardOutput, tableStyle } from './output.js';
@@ -22,30 +26,45 @@ const HEADER_WAIT_MS = 1000;
 interface Prepared {
   readonly statement: Statement;
   readonly options: RunOptions;
-  readonly recipe: Recipe;
+  readonly tables: FileTables;
+  readonly startThread: StartThread;
 }
 
 /** Finds every fault that it can before any input is waited for. */
-function prepareRequest({ sql, flags, options }: Request): Prepared {
-  const recipe = { sql, options, extras: { cellParams: flags.param, now: Date.now() } };
-  const statement = prepare(sql, options, recipe.extras);
+async function prepareRequest({ sql, flags, options: given }: Request): Promise<Prepared> {
+  const { tables: _, ...options } = given;
+  const tables = new FileTables(NODE_HOST);
+  const recipe: Recipe = {
+    sql,
+    options,
+    extras: { cellParams: flags.param, now: Date.now(), fileTables: tables.facts },
+  };
   const run: RunOptions = {
     ...resolveRunOptions(options),
-    ...tableStyle(),
+    writing: tableStyle(),
     output: flags.output ?? 'same',
-    threads: flags.threads ?? availableParallelism(),
+    maxSpill: flags['max-spill'] ?? Infinity,
+    threads: flags.threads ?? usableCores(),
     onWarning: warn,
   };
-  statement.check();
-  return { statement, options: run, recipe };
+  for (const [name, path] of Object.entries(flags.table ?? {}))
+    await tables.add(name, [fileSource(path, run.encoding)], tableOptions(run.reading));
+  const statement = prepare(sql, options, recipe.extras);
+  await tables.compiling(statement, () => statement.check());
+  return {
+    statement,
+    options: run,
+    tables,
+    startThread: threadStarter(new URL('../bin/sqlx.js', import.meta.url), recipe),
+  };
 }
 
 /** The plans, bound to the input's header if there is an input. */
 export async function explainQuery(request: Request): Promise<string> {
-  const { statement, options } = prepareRequest(request);
+  const { statement, options, tables } = await prepareRequest(request);
   const { files } = request;
   const sources = files.length === 0 && nothingIsPiped() ? [] : openSources(files, options.encoding);
-  const job = new ByteJob(statement, sources, options);
+  const job = new Job(statement, sources, options, { tables });
   // A program that starts sqlx may leave it a pipe that it never writes to.
   const silence = files.length === 0 ? [setTimeout(HEADER_WAIT_MS).then(() => statement.programFor())] : [];
   return escapeLines((await Promise.race([job.bind(), ...silence])).explain());
@@ -56,19 +75,19 @@ export async function runQuery(request: Request): Promise<number> {
   const { flags } = request;
   const started = performance.now();
   refuseOverwrites(request);
-  const { statement, options, recipe } = prepareRequest(request);
+  const { statement, options, tables, startThread } = await prepareRequest(request);
   const alone = request.files.length === 0 && nothingIsPiped() && standsAlone(statement);
   const sources = alone ? [textSource('{}')] : openSources(request.files, options.encoding);
   const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects);
-  const job: ByteJob = new ByteJob(
+  const job: Job = new Job(
     statement,
     sources,
     {
       ...options,
-      input: alone ? 'ndjson' : options.input,
-      onError: rejects ? (error) => rejects.keep(error, job.dialectNamed(error.source)) : options.onError,
+      reading: alone ? { ...options.reading, input: 'ndjson' } : options.reading,
+      onError: rejects ? (error) => rejects.keep(error, job.layoutNamed(error.source)) : options.onError,
     },
-    { script: new URL('../bin/sqlx.js', import.meta.url), data: recipe },
+    { tables, startThread },
   );
   try {
     return await execute(job, sources);
@@ -78,7 +97,7 @@ export async function runQuery(request: Request): Promise<number> {
   }
 }
 
-async function execute(job: ByteJob, sources: readonly ByteSource[]): Promise<number> {
+async function execute(job: Job, sources: readonly ByteSource[]): Promise<number> {
   const output = standardOutput();
   const progress = progressOf(job, sources);
   let interrupted = false;
@@ -103,6 +122,6 @@ async function execute(job: ByteJob, sources: readonly ByteSource[]): Promise<nu
   await setImmediate();
   if (!interrupted) return STATUS.success;
   if (job.run?.program.waits)
-    tell(`Interrupted. This result is partial: it covers ${counted(job.run.tally.records, 'record')}.`);
+    tell(`Interrupted. This result is partial: it covers ${counted(job.run.stats.records, 'record')}.`);
   return STATUS.interrupted;
 }

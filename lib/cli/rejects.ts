@@ -3,9 +3,8 @@ import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { SqlxError } from '../errors/error.js';
 import { lazyPackage } from '../errors/lazy.js';
-import { csvHeaderOf } from '../formats/csv/writer.js';
+import type { SourceLayout } from '../formats/format.js';
 import { ioError } from '../hosts/node/io-error.js';
-import type { Dialect } from '../stream/dialect.js';
 
 const ndjson = lazyPackage<typeof import('ndjson')>('ndjson');
 
@@ -45,11 +44,10 @@ export class Rejects {
     this.written.catch(() => undefined);
   }
 
-  /** Resolves when there is room for another. */
-  async keep(error: SqlxError, dialect: Dialect | undefined): Promise<void> {
-    if (this.lines.write(rejectOf(error, dialect))) return;
-    if (this.lines.destroyed) return this.written;
-    await once(this.lines, 'drain').catch(() => this.written);
+  /** Gives a promise if there is no room for another yet. */
+  keep(error: SqlxError, layout: SourceLayout | undefined): Promise<unknown> | undefined {
+    if (this.lines.write(rejectOf(error, layout))) return undefined;
+    return this.lines.destroyed ? this.written : once(this.lines, 'drain').catch(() => this.written);
   }
 
   close(): Promise<void> {
@@ -58,7 +56,7 @@ export class Rejects {
   }
 }
 
-function rejectOf(error: SqlxError, dialect: Dialect | undefined): Reject {
+function rejectOf(error: SqlxError, layout: SourceLayout | undefined): Reject {
   const { source, line, code, field, reason, record } = error;
   const bytes = record instanceof Uint8Array ? Buffer.from(record) : undefined;
   const hasRecord = record !== undefined;
@@ -68,7 +66,7 @@ function rejectOf(error: SqlxError, dialect: Dialect | undefined): Reject {
     code,
     message: field ? `field ${field}: ${reason}` : reason,
     record: hasRecord ? String(bytes ?? record) : null,
-    header: hasRecord && dialect?.kind === 'csv' ? csvHeaderOf(dialect.layout) : undefined,
+    header: hasRecord ? layout?.header : undefined,
     truncated: code === 'RECORD_TOO_LARGE' || undefined,
     base64: bytes?.toString('base64'),
   };

@@ -49,3 +49,10 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   const match = nearest(name, candidates);
   return match === undefined ? undefined : `Did you mean ${excerpt(match)}?`;
 }
+
+const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
+
+export function formatSize(bytes: number): string {
+  const power = SIZE_UNITS.findLastIndex((_, index) => bytes >= 1024 ** index);
+  return power < 1 ? `${bytes} B` : `${Number((bytes / 1024 ** power).toFixed(1))} ${SIZE_UNITS[power]}`;
+}

@@ -4,6 +4,8 @@ type OptionValue = string | number | boolean;
 export type OptionSpelling = (name: string, value: OptionValue | undefined) => string;
 
 let spell: OptionSpelling = (name, value) => {
+  // Only the command writes a file of them.
+  if (name === 'rejects') return 'an onError function';
   if (value === undefined) return `the option ${name}`;
   return `{ ${name}: ${typeof value === 'string' ? JSON.stringify(value).replaceAll('"', "'") : value} }`;
 };

@@ -19,10 +19,11 @@ export function generateProjector(
   exprs: readonly Expr[],
   layout: Layout,
   into: Value[],
+  start: number,
 ): ((row: readonly Value[]) => Value[]) | undefined {
   const source = new Source(layout);
   const target = source.constant(into);
-  const stores = exprs.map((expr, index) => `${target}[${index}] = ${source.of(expr, new Map())};`);
+  const stores = exprs.map((expr, index) => `${target}[${start + index}] = ${source.of(expr, new Map())};`);
   return source.compile(`${stores.join('\n')} return ${target};`);
 }
 

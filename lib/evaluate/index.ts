@@ -16,18 +16,19 @@ export function evaluatorFor(expr: Expr, layout: Layout, backend: Backend): Eval
   return (isGenerated([expr], backend) && generateEvaluator(expr, layout)) || closureFor(expr, layout);
 }
 
-/** Gives a function from a row to the expressions' values. It returns the same array each time. */
+/** Gives a function that computes the expressions into `values`, from `start` on, and returns that array. */
 export function projectorFor(
   exprs: readonly Expr[],
   layout: Layout,
   backend: Backend,
+  values: Value[] = exprs.map(() => null),
+  start = 0,
 ): (row: readonly Value[]) => Value[] {
-  const values: Value[] = exprs.map(() => null);
-  const whole = isGenerated(exprs, backend) && generateProjector(exprs, layout, values);
+  const whole = isGenerated(exprs, backend) && generateProjector(exprs, layout, values, start);
   if (whole) return whole;
   const evaluators = exprs.map((expr) => evaluatorFor(expr, layout, backend));
   return (row) => {
-    for (let index = 0; index < evaluators.length; index++) values[index] = evaluators[index](row);
+    for (let index = 0; index < evaluators.length; index++) values[start + index] = evaluators[index](row);
     return values;
   };
 }

@@ -21,6 +21,7 @@ export function awaitingColumns(
         for (const [name, value] of recordIn(row)) if (!keys.get(name)) keys.set(name, !isVacant(value));
       },
       *finish() {
+        let hasRows = false;
         const names = [...keys.keys()].filter(
           (name) => keys.get(name) || !options.flatten || !isVacantParent(name, null, keys.keys()),
         );
@@ -30,9 +31,10 @@ export function awaitingColumns(
         writer.begin();
         for (const row of spool.rows()) {
           const record = recordIn(row);
+          hasRows = true;
           yield writer.write(hasColumns ? names.map((name) => record.get(name) ?? null) : row);
         }
-        writer.end();
+        writer.end(hasRows);
       },
       end() {},
     };

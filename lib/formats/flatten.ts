@@ -20,13 +20,15 @@ export function flattening(
     const { shape, flatten } = byTypes(options.shape) ?? byValues(options);
     const writer = writerFor({ ...options, shape });
     return {
-      independentRows: writer.independentRows,
+      // A row may fail here, and its record is then to blame.
+      independentRows: false,
+      separatorLength: writer.separatorLength ?? 0,
       ...(writer.open && { open: writer.open.bind(writer) }),
       begin: () => writer.begin(),
       write: (row) => writer.write(flatten(row)),
       idle: () => writer.idle?.(),
       finish: () => writer.finish?.() ?? [],
-      end: () => writer.end(),
+      end: (hasRows) => writer.end(hasRows),
     };
   };
 }

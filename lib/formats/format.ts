@@ -34,6 +34,8 @@ export interface StreamLayout extends SourceLayout {
   readonly start: { readonly offset: number; readonly line: number };
   /** Whether a reader that starts at a later line reads it as one that came from the start would. */
   readonly splittable: boolean;
+  /** The byte that starts a record's first line, where a record may have several lines. */
+  readonly opener?: number | undefined;
 }
 
 /** A format that is read in order, from a file or a pipe. */

@@ -1,8 +1,10 @@
 import { BACKSLASH, MINUS, POINT, QUOTE, SPACE, ZERO } from '../values/json/characters.js';
-import { VERBATIM_PADDING, type Verbatim } from './reader.js';
+import { type Bytes, PADDING, type Verbatim } from './verbatim.js';
 
-const INITIAL_SIZE = 16 * 1024;
+const INITIAL_SIZE = 1024;
 const WORD = 4;
+const EACH_BYTE = 0x01010101;
+const TOP_BITS = 0x80808080 | 0;
 const FIRST_NON_ASCII = 0x80;
 /** Up to these lengths a loop beats a call into Node. */
 const SHORT_COPY = 160;
@@ -13,12 +15,41 @@ const SHORT_NUMBER = 1e9;
 const FRACTION_SCALE = 1e6;
 const LONGEST_SHORT_NUMBER = 17;
 
-/** Collects output bytes until the stream takes them. */
-export class OutputBuffer {
-  private bytes = Buffer.allocUnsafeSlow(INITIAL_SIZE);
-  private words = new DataView(this.bytes.buffer);
+/** Collects bytes until they are taken. It grows as needed. */
+export class OutputBuffer implements Bytes {
+  bytes!: Buffer;
+  view!: DataView;
+  words!: Int32Array;
   /** Set it back to drop what was written since. */
   length = 0;
+  private capacity = 0;
+
+  constructor(buffer: ArrayBufferLike = new ArrayBuffer(INITIAL_SIZE)) {
+    this.use(buffer);
+  }
+
+  /** How many more bytes fit without growing. */
+  get room(): number {
+    return this.capacity - this.length;
+  }
+
+  /** Goes on in other memory, whose size is a multiple of four. */
+  use(buffer: ArrayBufferLike): void {
+    this.bytes = Buffer.from(buffer);
+    this.view = new DataView(buffer);
+    this.words = new Int32Array(buffer);
+    this.capacity = buffer.byteLength - PADDING;
+  }
+
+  reserve(size: number): void {
+    if (this.length + size > this.capacity) this.grow(size);
+  }
+
+  append(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.bytes.set(bytes, this.length);
+    this.length += bytes.length;
+  }
 
   byte(byte: number): void {
     this.reserve(1);
@@ -26,18 +57,38 @@ export class OutputBuffer {
   }
 
   copy(verbatim: Verbatim): void {
-    const { source, start, end } = verbatim;
-    if (end - start > VERBATIM_PADDING) {
+    const { view: source, start, end } = verbatim;
+    this.reserve(end - start);
+    if (end - start > PADDING) {
       this.copyLong(verbatim);
       return;
     }
-    this.reserve(VERBATIM_PADDING);
-    const { words, length } = this;
-    words.setInt32(length, source.getInt32(start, true), true);
-    words.setInt32(length + 4, source.getInt32(start + 4, true), true);
-    words.setInt32(length + 8, source.getInt32(start + 8, true), true);
-    words.setInt32(length + 12, source.getInt32(start + 12, true), true);
+    const { view, length } = this;
+    view.setInt32(length, source.getInt32(start, true), true);
+    view.setInt32(length + 4, source.getInt32(start + 4, true), true);
+    view.setInt32(length + 8, source.getInt32(start + 8, true), true);
+    view.setInt32(length + 12, source.getInt32(start + 12, true), true);
     this.length = length + end - start;
+  }
+
+  /** Copies text that holds no control character, no quote and no `special` byte, and says whether it did. */
+  copyUnless({ view: source, start, end }: Verbatim, special: number): boolean {
+    const size = end - start;
+    this.reserve(size);
+    const { view, length } = this;
+    let found = 0;
+    for (let at = 0; at < size; at += WORD) {
+      const word = source.getInt32(start + at, true);
+      view.setInt32(length + at, word, true);
+      const hits =
+        bytesBelow(word, SPACE) |
+        bytesBelow(word ^ (QUOTE * EACH_BYTE), 1) |
+        bytesBelow(word ^ Math.imul(special, EACH_BYTE), 1);
+      found |= size - at < WORD ? hits << (8 * (WORD - (size - at))) : hits;
+    }
+    if ((found & TOP_BITS) !== 0) return false;
+    this.length = length + size;
+    return true;
   }
 
   text(text: string): void {
@@ -103,30 +154,29 @@ export class OutputBuffer {
     return taken;
   }
 
-  private copyLong({ source, start, end }: Verbatim): void {
+  private copyLong({ bytes, view: source, start, end }: Verbatim): void {
     const size = end - start;
-    this.reserve(size);
-    const { words, length } = this;
+    const { view, length } = this;
     if (size > SHORT_COPY) {
-      this.bytes.set(new Uint8Array(source.buffer, source.byteOffset + start, size), length);
+      this.bytes.set(new Uint8Array(bytes.buffer, start, size), length);
     } else {
-      // The last word may overlap the one before it, which saves a loop over the odd bytes.
-      const last = size - WORD;
-      for (let at = 0; at < last; at += WORD)
-        words.setInt32(length + at, source.getInt32(start + at, true), true);
-      words.setInt32(length + last, source.getInt32(start + last, true), true);
+      for (let at = 0; at < size; at += 2 * WORD) {
+        view.setInt32(length + at, source.getInt32(start + at, true), true);
+        view.setInt32(length + at + WORD, source.getInt32(start + at + WORD, true), true);
+      }
     }
     this.length = length + size;
   }
 
-  private reserve(size: number): void {
-    if (this.length + size > this.bytes.length) this.grow(size);
-  }
-
   private grow(size: number): void {
-    const larger = Buffer.allocUnsafeSlow(Math.max(this.length + size, 2 * this.bytes.length));
-    this.bytes.copy(larger, 0, 0, this.length);
-    this.bytes = larger;
-    this.words = new DataView(larger.buffer);
+    const { bytes } = this;
+    const wanted = Math.max(WORD * Math.ceil((this.length + size + PADDING) / WORD), 2 * bytes.length);
+    this.use(new (bytes.buffer.constructor as ArrayBufferConstructor)(wanted));
+    bytes.copy(this.bytes, 0, 0, this.length);
   }
+}
+
+/** Sets the top bit of the first byte that is below `limit`, if any is. The other bits mean nothing. */
+function bytesBelow(word: number, limit: number): number {
+  return (word - limit * EACH_BYTE) & ~word;
 }

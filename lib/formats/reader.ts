@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
 import type { InputOptions } from './options.js';
+import type { Verbatim } from './verbatim.js';
 
 /** Something that a query reads from each record. */
 export interface WantedField {
@@ -18,42 +19,30 @@ export interface TextTest {
   readonly texts: readonly string[];
 }
 
-/** A `Verbatim`'s source has this many bytes after its start, so that a short one is copied with no loop. */
-export const VERBATIM_PADDING = 16;
-
-/** A stretch of input that is already spelt as the output wants it. It is valid until the next record. */
-export class Verbatim {
-  source: DataView;
-  start = 0;
-  end: number;
-
-  constructor(text = '') {
-    this.source = new DataView(new TextEncoder().encode(text + ' '.repeat(VERBATIM_PADDING)).buffer);
-    this.end = this.source.byteLength - VERBATIM_PADDING;
-  }
-
-  pointAt(source: DataView, start: number, end: number): this {
-    this.source = source;
-    this.start = start;
-    this.end = end;
-    return this;
-  }
-}
-
-/** The fields of a current record. Each is decoded when it is asked for, and not before. */
-export interface RecordCursor {
-  /** The current record's first line, from 1. */
-  readonly line: number;
-  /** The current record as it came, for the rejects. */
+/** The values of a current row. Each is decoded when it is asked for, and not before. */
+export interface Cursor {
+  /** The first line, from 1, of the record that the row came from. */
+  readonly line: number | undefined;
+  /** That record as it came, for the rejects. */
   raw(): unknown;
+  /** Its bytes, which cost less to keep than its text. */
+  rawBytes?(): Verbatim;
+
   /** Reads wanted field `index`. */
   field(index: number): () => Value;
   /** Reads it as a cast to NUMBER would, from its bytes; `slow` answers where they spell no plain number. */
   number?(index: number, slow: () => Value): () => Value;
   /** Tests it on its bytes; `slow` answers where it is anything but plain text. */
   test?(index: number, test: TextTest, slow: () => Value): () => Value;
-  /** Reads it for a writer of this reader's own format, which copies what needs no change. */
-  verbatim?(index: number): () => Value | Verbatim;
+  /** Reads it as its bytes where it can. With `decodesScalars`, a JSON number or boolean is still a value. */
+  verbatim?(index: number, decodesScalars: boolean): () => Value | Verbatim;
+  /** Reads it for `toHost` alone, which gives a program's own value back unconverted. */
+  passOn?(index: number): () => Value;
+}
+
+/** A cursor over the records of a source. */
+export interface RecordCursor extends Cursor {
+  readonly line: number;
   /** Whether any record so far has had it, even as null. */
   hasSeen(index: number): boolean;
   /** Paths met in a sample of the records, for suggestions. Sampling stops once every field is seen. */
@@ -75,8 +64,6 @@ export interface ByteReader extends RecordCursor {
   end(): void;
   /** Moves to the next whole record, if there is one. For a bad one it moves, then throws a row error. */
   next(): boolean;
-  /** Makes `next` give false at the first line start or record start at or past this offset. */
-  stopAt: number;
   /** The offset of the first byte that is not yet consumed, once `next` has given false. */
   readonly offset: number;
   /** The line that this offset is on. */

@@ -7,7 +7,7 @@ import { CELL, type Field, type Schema, VARIANT } from '../types/types.js';
 import type { SourceLayout } from './format.js';
 import type { InputOptions } from './options.js';
 
-const OPEN_SCHEMA: Schema = { fields: [], open: true };
+export const OPEN_SCHEMA: Schema = { fields: [], open: true };
 
 /**
  * The columns of several sources together, matched by name, with the types that were declared.

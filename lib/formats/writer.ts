@@ -1,7 +1,7 @@
-import type { Field } from '../types/types.js';
+import type { Field, SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
 import type { OutputBuffer } from './output-buffer.js';
-import type { Verbatim } from './reader.js';
+import type { Verbatim } from './verbatim.js';
 
 /** A result has known columns, or else each row is one VARIANT object, as from `*` over JSON. */
 export type ResultShape =
@@ -21,11 +21,13 @@ export interface RowWriter {
   idle?(): void;
   /** Called after the last row and before `end`: writes what it has kept. The output may be taken at each step. */
   finish?(): Iterable<unknown>;
-  end(): void;
+  end(hasRows: boolean): void;
   /** Whether each row's bytes depend on that row alone, so that threads can write rows apart. */
   readonly independentRows: boolean;
-  /** The reader whose `Verbatim` values it takes. */
-  readonly copiesFrom?: 'json' | 'csv';
+  /** Whether it takes `Verbatim` values. */
+  readonly copies?: boolean;
+  /** How many bytes at the start of each row part it from the row before. The first row must lose them. */
+  readonly separatorLength?: number;
 }
 
 /** Temporary storage for rows that cannot be written until the last has been seen. */
@@ -55,4 +57,9 @@ export function spoolFor({ spool }: WriterOptions): Spool {
   if (spool) return spool();
   const rows: (readonly Value[])[] = [];
   return { write: (row) => rows.push([...row]), rows: () => rows };
+}
+
+/** Whether a JavaScript number of this type is written as JavaScript prints it. A DATE is a number too. */
+export function printsBare({ kind }: SqlType): boolean {
+  return kind === 'variant' || kind === 'double' || kind === 'bigint' || kind === 'int';
 }

@@ -152,7 +152,7 @@ export function aggregating<const Items extends readonly Parameter[]>(
 export function generating<const Items extends readonly Parameter[]>(
   parameters: Items,
   returns: string,
-  bind: (call: CallSite) => GeneratorBinding<(...args: Arguments<Items>) => readonly List[]>,
+  bind: (call: CallSite) => GeneratorBinding<(...args: Arguments<Items>) => Iterable<List>>,
 ): Signature<GeneratorBinding> {
   return { parameters, returns, bind } as unknown as Signature<GeneratorBinding>;
 }

@@ -2,12 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import type { Options } from '../api/options.js';
 import { prepare, resolveRunOptions } from '../api/prepare.js';
 import { rowError } from '../errors/error.js';
-import { ndjsonWriter } from '../formats/json/writer.js';
-import { OutputBuffer } from '../formats/output-buffer.js';
-import type { Row } from '../operators/operator.js';
-import { RecordRunner } from '../stream/record-runner.js';
+import { byteResult } from '../exec/result.js';
+import { refuseState, SingleRecords } from '../exec/single-records.js';
 import { BIGINT, INT, type SqlType, STRING, TIMESTAMP } from '../types/types.js';
 import { exactProduct, toInt64 } from '../values/int64.js';
+import { LINE_FEED } from '../values/json/characters.js';
 import type { Value } from '../values/value.js';
 import type { IncomingMessage, Partition } from './client.js';
 
@@ -45,31 +44,31 @@ export type MessageQuery = (message: IncomingMessage, from: Partition) => Buffer
 
 export function compileForMessages(sql: string, options: Options): MessageQuery {
   const facts = Object.entries(FACTS).map(([name, { type }]) => ({ name, type }));
-  const statement = prepare(sql, options, { facts });
-  const { shape, settings } = statement.programFor();
-  const output = new OutputBuffer();
-  const writer = ndjsonWriter({ shape, settings, output });
+  const program = prepare(sql, options, { facts }).programFor();
+  refuseState(program, IN_A_GROUP);
   let current: [IncomingMessage, Partition];
   let rows: Buffer[];
-
-  const write = (row: Row): void => {
-    writer.write(row);
-    const line = output.take();
-    rows.push(line.subarray(0, -1));
+  const keep = (chunk: unknown): void => {
+    const lines = Buffer.from(chunk as Uint8Array);
+    for (let start = 0; start < lines.length; start += rows[rows.length - 1].length + 1)
+      rows.push(lines.subarray(start, lines.indexOf(LINE_FEED, start)));
   };
   // The one other fact is the name of the input's file, and there is none.
   const fact = (name: string) => (): Value => (name in FACTS ? FACTS[name].read(...current) : '');
-  const runner = new RecordRunner(
-    statement,
-    resolveRunOptions(options),
-    { write, copiesFrom: 'json' },
-    IN_A_GROUP,
+  const onError = (error: Error): never => {
+    throw error;
+  };
+  const records = new SingleRecords(
+    program,
+    { ...resolveRunOptions(options), onError },
+    byteResult('ndjson', { shape: program.shape, settings: program.settings }),
+    keep,
     fact,
   );
   return (message, from) => {
     current = [message, from];
     rows = [];
-    runner.push(message.value);
+    records.push(message.value);
     return rows;
   };
 }

@@ -1,31 +1,54 @@
-import type { Limit } from '../tree/plan.js';
-import type { Emit } from './operator.js';
+import { hasFlag, STATE } from '../batch/entry.js';
+import { HeldRow, savedValues, saveValues } from '../batch/held-row.js';
+import { Entries, type EntrySink } from '../batch/page.js';
+import type { Operator } from './operator.js';
 
-/** Whether anything downstream still wants rows. Once a limit is met, all that feeds it can stop. */
-export class Demand {
-  met = false;
-  private readonly upstream: Demand[] = [];
+/** Passes on `count` rows, after the first `offset`. With neither it only joins pipelines, in order. */
+export class Limit implements Operator {
+  readonly row: HeldRow;
+  private entries = new Entries();
+  private seen = 0;
 
-  /** A demand that is met when this one is, or sooner. */
-  narrower(): Demand {
-    const demand = new Demand();
-    demand.met = this.met;
-    this.upstream.push(demand);
-    return demand;
+  constructor(
+    width: number,
+    private readonly count = Infinity,
+    private readonly offset = 0,
+  ) {
+    this.row = new HeldRow(width);
   }
 
-  meet(): void {
-    this.met = true;
-    for (const demand of this.upstream) demand.meet();
+  get isSatisfied(): boolean {
+    return this.count === 0 || this.seen >= this.offset + this.count;
   }
-}
 
-export function limiting({ count, offset }: Limit, demand: Demand, emit: Emit): Emit {
-  let seen = 0;
-  if (count === 0) demand.meet();
-  return (row) => {
-    if (demand.met) return;
-    if (seen >= offset) emit(row);
-    if (++seen === offset + count) demand.meet();
-  };
+  take(entries: Entries): void {
+    this.entries = entries;
+  }
+
+  end(): void {}
+
+  next(): boolean {
+    const { entries } = this;
+    while (!this.isSatisfied && entries.next()) {
+      const { page, at } = entries;
+      if (hasFlag(page.words, at, STATE)) {
+        [this.seen] = savedValues(page, at) as [number];
+      } else if (++this.seen > this.offset) {
+        this.row.moveTo(page, at);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  settle(): void {}
+
+  save(sink: EntrySink): void {
+    saveValues(sink, [this.seen]);
+  }
+
+  clear(): void {
+    this.entries = new Entries();
+    this.seen = 0;
+  }
 }

@@ -1,22 +1,43 @@
+import type { HeldRow } from '../batch/held-row.js';
+import type { Entries, EntrySink } from '../batch/page.js';
+import type { Backend } from '../evaluate/index.js';
+import type { Memory, Share } from '../state/memory.js';
 import type { Settings, Value } from '../values/value.js';
-import type { MemoryBudget } from './memory.js';
 
-/** A row is lent, and its array is used again for the next. An operator that keeps one copies it. */
 export type Row = readonly Value[];
 
-export type Emit = (row: Row) => void;
-
-/** One step of a running query. It passes rows on at once, with `emit`, or holds them for `flush`. */
+/**
+ * A step that holds state. It takes entries in, a batch at a time and in order, and gives rows out
+ * through a cursor. It evaluates no expression: the pipelines before and after it do.
+ */
 export interface Operator {
-  push(row: Row): void;
-  /**
-   * Gives what was held until the end of the input, lazily, so that backpressure holds.
-   * A row that cannot be computed is given as its error, so that the rows after it survive.
-   */
-  flush?(): Iterable<Row | Error>;
+  /** Where `next` has moved to. After a row error, it has the origin to blame. */
+  readonly row: HeldRow;
+  /** Whether no later entry could add a row. */
+  readonly isSatisfied?: boolean;
+
+  /** The entries stay valid until `next` has given false. */
+  take(entries: Entries): void;
+  /** Says that no more will come, so that `next` gives the rows that have waited. */
+  end(): void;
+  /** Moves to the next row that is ready. For one that cannot be computed it moves, then throws a row error. */
+  next(): boolean;
+  /** Called between batches: spills, or fails, where the state has grown too large. */
+  settle(): void;
+  /** Gives entries which, taken by a new operator, put it in the same state and make it give no row. */
+  save(sink: EntrySink): void;
+  /** Frees its state, and is as new. */
+  clear(): void;
+}
+
+/** An operator whose work for one key needs no entry of another. Each row has the ordinal of the entry that it stems from. */
+export interface KeyedOperator extends Omit<Operator, 'settle'> {
+  readonly share: Share;
+  readonly keyCount: number;
 }
 
 export interface OperatorContext {
   readonly settings: Settings;
-  readonly memory: MemoryBudget;
+  readonly memory: Memory;
+  readonly backend: Backend;
 }

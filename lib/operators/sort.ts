@@ -1,54 +1,45 @@
-import { rowOrder, sortedPositions } from '../functions/aggregate/row-order.js';
-import { Ledger } from './ledger.js';
-import { sizeOf } from './memory.js';
-import type { Operator, OperatorContext, Row } from './operator.js';
-import type { SortSpec } from './specs.js';
+import { HeldRow } from '../batch/held-row.js';
+import type { Entries, EntryCursor, EntrySink } from '../batch/page.js';
+import type { Share } from '../state/memory.js';
+import { Sorter } from '../state/sorter.js';
+import type { Operator } from './operator.js';
 
-interface Entry {
-  readonly row: Row;
-  readonly prepared: Row;
-  readonly bytes: number;
-}
+/** Gives its rows at the end, in the order of their keys. With `top` it holds little more than that many. */
+export class Sort implements Operator {
+  readonly row: HeldRow;
+  readonly sorter: Sorter;
+  private sorted: EntryCursor | undefined;
 
-const ENTRY_BYTES = 64;
-
-/**
- * A stable sort. With a limit it holds at most twice that many rows: when they fill up it keeps the
- * better half, whose last row then turns most newcomers away with one comparison.
- */
-export function sortOperator({ keys, limit = Infinity }: SortSpec, context: OperatorContext): Operator {
-  const order = rowOrder(keys, context.settings);
-  const { prepare, compare } = order;
-  const ledger = new Ledger(context.memory, 'ORDER BY');
-  let entries: Entry[] = [];
-  let toBeat: Row | undefined;
-
-  function keepBest(): void {
-    const rows = entries.map(({ prepared }) => prepared);
-    entries = sortedPositions(rows, order).map((position) => entries[position]);
-    for (const { bytes } of entries.splice(limit)) ledger.add(-bytes);
-    toBeat = entries.at(-1)?.prepared;
+  constructor(width: number, share: Share, top?: number) {
+    this.row = new HeldRow(width);
+    this.sorter = new Sorter(share, top);
   }
 
-  return {
-    push(lent) {
-      const prepared = prepare(lent);
-      if (toBeat !== undefined && compare(prepared, toBeat) >= 0) return;
-      const row = lent.slice();
-      const bytes = ENTRY_BYTES + sizeOf(row);
-      ledger.add(bytes);
-      entries.push({ row, prepared: prepared === lent ? row : prepared, bytes });
-      if (entries.length >= 2 * limit) keepBest();
-    },
+  take(entries: Entries): void {
+    while (entries.next()) this.sorter.add(entries.page, entries.at);
+  }
 
-    *flush() {
-      keepBest();
-      const worstFirst = entries.reverse();
-      entries = [];
-      for (let entry = worstFirst.pop(); entry; entry = worstFirst.pop()) {
-        ledger.add(-entry.bytes);
-        yield entry.row;
-      }
-    },
-  };
+  end(): void {
+    this.sorted = this.sorter.sorted();
+  }
+
+  next(): boolean {
+    const { sorted } = this;
+    if (!sorted?.next()) return false;
+    this.row.moveTo(sorted.page, sorted.at);
+    return true;
+  }
+
+  settle(): void {
+    this.sorter.settle();
+  }
+
+  save(sink: EntrySink): void {
+    this.sorter.copyTo(sink);
+  }
+
+  clear(): void {
+    this.sorter.clear();
+    this.sorted = undefined;
+  }
 }

@@ -1,24 +1,18 @@
+// What the operators are told: their plan nodes, with positions in place of columns.
+
 import type { Aggregator, WindowKernel } from '../tree/kernels.js';
 import type { FrameOffset } from '../tree/plan.js';
 import type { Frame, SortDirection } from '../tree/query.js';
 import type { SqlType } from '../types/types.js';
 import type { Int64 } from '../values/value.js';
 
-// What the stateful operators are told: their plan nodes, with positions in place of columns.
-
-/** A position in the input row. */
+/** A position among an entry's values. */
 export interface Slot {
   readonly index: number;
   readonly type: SqlType;
 }
 
 export interface SortSlot extends Slot, SortDirection {}
-
-export interface SortSpec {
-  readonly keys: readonly SortSlot[];
-  /** How many leading rows are wanted. */
-  readonly limit: number | undefined;
-}
 
 export interface AggregateCall {
   readonly aggregator: Aggregator;
@@ -30,16 +24,19 @@ export interface AggregateCall {
   readonly filter: number | undefined;
 }
 
-/** Its output rows hold the keys, then the aggregates. */
+/** Its rows hold an entry's first `shown` values, which are keys, and then the aggregates. */
 export interface AggregateSpec {
-  readonly keys: readonly Slot[];
-  readonly aggregates: readonly AggregateCall[];
-  readonly watermark: WatermarkSpec | undefined;
+  readonly width: number;
+  readonly shown: number;
+  readonly hasKeys: boolean;
+  readonly calls: readonly AggregateCall[];
 }
 
 export interface WatermarkSpec {
-  /** Which of the keys is the window: a struct of its start and end. */
-  readonly windowKey: number;
+  /** The position of the window, a struct of its start and end. It is among those shown. */
+  readonly window: number;
+  /** The position of whether that is the last of the row's windows. */
+  readonly isLast: number;
   /** The position of the row's event time. */
   readonly time: number;
   /** In microseconds. */
@@ -47,13 +44,23 @@ export interface WatermarkSpec {
 }
 
 export type WindowCall = { readonly frame: Frame<FrameOffset> } & (
-  | { readonly kind: 'aggregate'; readonly call: AggregateCall }
-  | { readonly kind: 'window'; readonly kernel: WindowKernel; readonly args: readonly Slot[] }
+  | AggregateCall
+  | { readonly kernel: WindowKernel; readonly args: readonly Slot[] }
 );
 
-/** Its output rows hold the input row, then the calls' values. */
+/** Its rows hold an entry's values, and then the calls'. */
 export interface WindowSpec {
-  readonly partitionBy: readonly Slot[];
+  readonly width: number;
+  readonly isPartitioned: boolean;
   readonly orderBy: readonly SortSlot[];
   readonly calls: readonly WindowCall[];
+}
+
+/** The positions that the calls read. */
+export function positionsRead(calls: readonly (AggregateCall | WindowCall)[]): number[] {
+  const positions = calls.flatMap((call) => [
+    ...call.args.map(({ index }) => index),
+    ...('filter' in call && call.filter !== undefined ? [call.filter] : []),
+  ]);
+  return [...new Set(positions)];
 }

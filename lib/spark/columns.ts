@@ -1,6 +1,6 @@
 import { excerpt } from '../errors/display.js';
+import type { Description } from '../exec/describe/index.js';
 import { literal } from '../parser/nodes.js';
-import type { Description } from '../stream/describe.js';
 import { quoteName } from '../tree/names.js';
 import { printType } from '../tree/print-literal.js';
 import type { Syntax } from '../tree/syntax.js';

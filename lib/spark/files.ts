@@ -1,10 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { excerpt, quoted } from '../errors/display.js';
-import type { ByteSource } from '../exec/source.js';
+import { PipeSource } from '../exec/reading/pipe-source.js';
+import type { ByteSource } from '../exec/reading/source.js';
 import type { CsvLayout } from '../formats/csv/layout.js';
-import { fileSource, PipeSource } from '../hosts/node/source.js';
-import type { Dialect } from '../stream/dialect.js';
-import type { RunOptions } from '../stream/options.js';
+import type { SourceLayout } from '../formats/format.js';
+import type { InputOptions } from '../formats/options.js';
+import { fileSource } from '../hosts/node/source.js';
 import { jsonLayoutOf } from './json-layout.js';
 import { cannotExport, noStandardInput } from './refusal.js';
 
@@ -34,10 +35,17 @@ export function openFile(path: string): ByteSource {
   return source;
 }
 
-export async function readingOf(path: string, dialect: Dialect, csv: RunOptions['csv']): Promise<Reading> {
+export function isCsv(layout: SourceLayout | 'empty'): layout is CsvLayout {
+  return layout !== 'empty' && 'delimiter' in layout;
+}
+
+export async function readingOf(
+  path: string,
+  found: SourceLayout | 'empty',
+  csv: InputOptions,
+): Promise<Reading> {
   const common = { path: `file:${resolve(path).replace(GLOB_MARKS, '\\$&')}`, mode: 'FAILFAST' };
-  if (dialect.kind === 'csv')
-    return { format: 'csv', options: { ...common, ...csvOptions(path, dialect.layout, csv) } };
+  if (isCsv(found)) return { format: 'csv', options: { ...common, ...csvOptions(path, found, csv) } };
   const layout = await jsonLayoutOf(openFile(path));
   if (layout === 'other') {
     throw cannotExport(
@@ -51,7 +59,7 @@ export async function readingOf(path: string, dialect: Dialect, csv: RunOptions[
 function csvOptions(
   path: string,
   layout: CsvLayout,
-  { header = true, nullText }: RunOptions['csv'],
+  { header = true, nullText }: InputOptions,
 ): Reading['options'] {
   const rewrite = 'Rewrite the file with -o csv.';
   const headerLines = header ? layout.names.join().split('\n').length : 0;

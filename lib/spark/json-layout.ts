@@ -1,4 +1,4 @@
-import type { ByteSource } from '../exec/source.js';
+import type { ByteSource } from '../exec/reading/source.js';
 
 const [QUOTE, BACKSLASH, LINE_FEED, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\\n[]{}');

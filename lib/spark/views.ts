@@ -1,15 +1,14 @@
 import { excerpt } from '../errors/display.js';
-import { runError } from '../errors/error.js';
-import { describeSources } from '../stream/describe.js';
-import { type Dialect, headersOf } from '../stream/dialect.js';
-import type { RunOptions } from '../stream/options.js';
-import { allNames, headerSchema, namedBySchema, OPEN_SCHEMA } from '../stream/schema.js';
+import { describeSources } from '../exec/describe/index.js';
+import type { RunOptions } from '../exec/options.js';
+import type { SourceLayout } from '../formats/format.js';
+import { schemaOf } from '../formats/schema.js';
 import { printType } from '../tree/print-literal.js';
 import { matchName } from '../types/traits.js';
 import { type Field, type Schema, STRING } from '../types/types.js';
 import type { Settings } from '../values/value.js';
 import { fromStored, type ViewColumn, viewColumns } from './columns.js';
-import { openFile, type Reading, readingOf } from './files.js';
+import { isCsv, openFile, type Reading, readingOf } from './files.js';
 import { cast, nameAt, nullAt } from './nodes.js';
 import { sparkExpression, sparkName, sparkText } from './print.js';
 import { cannotExport } from './refusal.js';
@@ -40,36 +39,35 @@ export async function viewOver(
   options: RunOptions,
   settings: Settings,
 ): Promise<View> {
-  const description = await describeSources(paths.map(openFile), options, settings);
-  const dialects = description.dialects.map((dialect) => namedBySchema(dialect, declared, options.csv));
-  const headers = headersOf(dialects);
-  const isCsv = headers.length > 0;
-  const json = dialects.findIndex(({ kind }) => kind === 'json');
-  if (isCsv && json >= 0)
-    throw runError('MIXED_INPUT_FORMATS', 'This is JSON, but other inputs are CSV.', { source: paths[json] });
-
-  const bound = isCsv ? headerSchema(allNames(headers), declared, options.csv) : (declared ?? OPEN_SCHEMA);
+  const description = await describeSources(
+    paths.map(openFile),
+    { ...options, reading: { ...options.reading, declared } },
+    settings,
+  );
+  const { layouts } = description;
+  const hasCells = layouts.some(isCsv);
+  const bound = schemaOf(layouts, declared, paths);
   const keepsEmpty = bound.fields.some(({ type }) => type.kind === 'string' || type.kind === 'binary');
-  const nullText = options.csv.nullText || (keepsEmpty ? NO_NULL_TEXT : undefined);
-  const columns = viewColumns(bound, description, isCsv, nullText !== undefined);
+  const nullText = options.reading.nullText || (keepsEmpty ? NO_NULL_TEXT : undefined);
+  const columns = viewColumns(bound, description, hasCells, nullText !== undefined);
   if (columns.length === 0)
     throw cannotExport(
       `Reading ${excerpt(paths[0])}, which shows no columns,`,
       'Declare them with --schema.',
     );
   const parts: Part[] = [];
-  for (const [index, dialect] of dialects.entries()) {
-    if (isCsv && dialect.kind === 'empty') continue;
+  for (const [index, layout] of layouts.entries()) {
+    if (hasCells && layout === 'empty') continue;
     parts.push({
-      ...(await readingOf(paths[index], dialect, { ...options.csv, nullText })),
-      fields: storedFields(dialect, columns),
+      ...(await readingOf(paths[index], layout, { ...options.reading, nullText })),
+      fields: storedFields(layout, columns),
     });
   }
   return { bound, columns, statements: statementsFor(name, parts, columns) };
 }
 
-function storedFields(dialect: Dialect, columns: readonly ViewColumn[]): Field[] {
-  if (dialect.kind === 'csv') return dialect.layout.names.map((name) => ({ name, type: STRING }));
+function storedFields(layout: SourceLayout | 'empty', columns: readonly ViewColumn[]): Field[] {
+  if (isCsv(layout)) return layout.names.map((name) => ({ name, type: STRING }));
   return columns.map(({ name, stored }) => ({ name, type: stored }));
 }
 

@@ -6,8 +6,8 @@ export type Callback = (...args: Value[]) => Value;
 /** What computes a call. Its definition checked its argument types; here they are erased. */
 export type Kernel = (...args: (Value | Callback)[]) => Value;
 
-/** What computes a generator: the rows that one input row gives. */
-export type RowsKernel = (...args: Value[]) => readonly List[];
+/** What computes a generator: the rows that one input row gives. Very many should not be an array. */
+export type RowsKernel = (...args: Value[]) => Iterable<List>;
 
 /**
  * What computes an aggregate, in groups, in windows and across threads. A state is plain data that
@@ -15,7 +15,7 @@ export type RowsKernel = (...args: Value[]) => readonly List[];
  */
 export interface Aggregator<State = unknown, Args extends unknown[] = Value[]> {
   init(): State;
-  /** May change `state` in place. */
+  /** May change `state` in place. A state that is a number, or an object of numbers, is kept packed. */
   update(state: State, ...args: Args): State;
   /** `later` covers rows that came after those of `state`, and is left unchanged. */
   merge(state: State, later: State): State;
@@ -41,9 +41,11 @@ export interface WindowRow {
 }
 
 /** What computes a window function that is no aggregate. */
-export interface WindowKernel {
-  /** Starts a partition, and gives a function that is called for each of its rows in order. */
-  start(): (row: WindowRow) => Value;
+export interface WindowKernel<State = unknown> {
+  /** Starts a partition. A state is plain data. */
+  init(): State;
+  /** Is called for each of the partition's rows in order, and may change `state` in place. */
+  compute(row: WindowRow, state: State): Value;
   /** How many earlier rows it reads, where it reads no later one. Such a function can run live. */
   readonly looksBack?: number;
   /** Whether it means nothing without ORDER BY. */

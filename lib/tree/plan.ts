@@ -95,7 +95,16 @@ export interface AggregateCall {
 export interface Aggregate extends Node<'aggregate'> {
   readonly keys: readonly Column[];
   readonly calls: readonly AggregateCall[];
-  readonly watermark: { readonly window: Column; readonly time: Column; readonly delay: Int64 } | undefined;
+  readonly watermark: EventTime | undefined;
+}
+
+/** The time window among the grouping keys, for a watermark to close. */
+export interface EventTime {
+  readonly window: Column;
+  /** Whether that is the last of the row's windows. */
+  readonly isLast: Column;
+  readonly time: Column;
+  readonly delay: Int64;
 }
 
 export interface SortKey extends SortDirection {

@@ -1,23 +1,40 @@
 // Runs a query in this process as the command does, with any fast path switched off.
 import { Readable } from 'node:stream';
-import { prepare, resolveRunOptions } from '../../dist/lib/api/prepare.js';
-import { fileSource, PipeSource } from '../../dist/lib/hosts/node/source.js';
+import { prepare, resolveRunOptions, tableOptions } from '../../dist/lib/api/prepare.js';
+import { FileTables } from '../../dist/lib/exec/file-tables.js';
+import { Job } from '../../dist/lib/exec/job.js';
+import { PipeSource } from '../../dist/lib/exec/reading/pipe-source.js';
+import { NODE_HOST } from '../../dist/lib/hosts/node/host.js';
+import { fileSource } from '../../dist/lib/hosts/node/source.js';
+import { threadStarter } from '../../dist/lib/hosts/node/threads.js';
 import { SqlxError } from '../../dist/lib/index.js';
-import { ByteJob } from '../../dist/lib/stream/byte-job.js';
 import { typeName } from '../../dist/lib/types/traits.js';
 
 const WORKER = new URL('./worker.js', import.meta.url);
 const NOW = Date.UTC(2026, 0, 1);
 
 /** The options for a query of constants, which gives one row for each record. */
-export const ONE_RECORD = { input: 'ndjson', chunks: ['{}\n'], onError: 'fail', engine: { scanner: false } };
+export const ONE_RECORD = { input: 'ndjson', chunks: ['{}\n'], onError: 'fail', tuning: { scanner: false } };
 
 /**
  * The input is `files`, or else `chunks` on a pipe. Bad records are collected unless `onError` says otherwise.
  * Any other option is the library's. An exception that is no SqlxError is a fault of sqlx, and is thrown.
  */
-export async function execute(sql, { chunks = [], files, engine, threads = 1, onError, ...options } = {}) {
-  const extras = { engine, now: NOW };
+export async function execute(
+  sql,
+  {
+    chunks = [],
+    files,
+    tuning,
+    threads = 1,
+    onError,
+    tableFiles = {},
+    wrapThreads = (start) => start,
+    ...options
+  } = {},
+) {
+  const tables = new FileTables(NODE_HOST);
+  const extras = { tuning, now: NOW, fileTables: tables.facts };
   const written = [];
   const outlet = { push: (bytes) => written.push(Buffer.from(bytes)) > 0 };
   const [rejects, warnings] = [[], []];
@@ -33,8 +50,10 @@ export async function execute(sql, { chunks = [], files, engine, threads = 1, on
       ...resolveRunOptions({ output: 'ndjson', ...options, ...listeners }, extras),
       threads,
     };
-    const workers = { script: WORKER, data: { sql, options, extras } };
-    job = new ByteJob(prepare(sql, options, extras), sources, runOptions, workers);
+    for (const [name, path] of Object.entries(tableFiles))
+      await tables.add(name, [fileSource(path)], tableOptions(runOptions.reading));
+    const startThread = wrapThreads(threadStarter(WORKER, { sql, options, extras }));
+    job = new Job(prepare(sql, options, extras), sources, runOptions, { tables, startThread });
     await job.execute(outlet);
   } catch (error) {
     if (!(error instanceof SqlxError))
@@ -42,11 +61,21 @@ export async function execute(sql, { chunks = [], files, engine, threads = 1, on
     failure = described(error);
   }
   const outcome = { output: Buffer.concat(written).toString(), rejects, warnings, failure };
-  return { outcome, program: job?.run?.program, records: job?.run?.tally.records };
+  return {
+    outcome,
+    program: job?.run?.program,
+    records: job?.run?.stats.records,
+    spilled: job?.run?.memory.spillSpace?.written,
+  };
 }
 
 function pipeOf(chunks) {
-  return new PipeSource(undefined, Readable.from(chunks.map((chunk) => Buffer.from(chunk))));
+  return new PipeSource(
+    undefined,
+    Readable.from(chunks.map((chunk) => Buffer.from(chunk))),
+    undefined,
+    NODE_HOST,
+  );
 }
 
 function described({ kind, code, message, line, record }) {

@@ -1,14 +1,14 @@
 import { isText, matchName, sameType } from '../../types/traits.js';
 import { type SqlType, VARIANT } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
-import { type ByteReader, type ReaderOptions, type TextTest, Verbatim, type WantedField } from '../reader.js';
+import type { ByteReader, ReaderOptions, TextTest, WantedField } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START, WHOLE } from '../scanner/numbers.js';
 import { textAt } from '../scanner/text-cache.js';
+import { TEXT, Verbatim } from '../verbatim.js';
 import type { CsvLayout } from './layout.js';
 import { CsvRecords } from './records.js';
-import { BARE, KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS } from './scanner.js';
-import { COMMA, isBlank, QUOTE, SPACE } from './syntax.js';
+import { KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS } from './scanner.js';
 import { typedReader, variantReader } from './values.js';
 
 /** A wanted field's column, if it is one. */
@@ -92,21 +92,18 @@ class CsvReader extends CsvRecords implements ByteReader {
 
   verbatim(index: number): () => Value | Verbatim {
     const slow = this.field(index);
-    const cell = this.cellWhere(index, (type) => this.staysText(type));
+    const cell = this.cellWhere(index, isText);
     if (cell === undefined) return slow;
     const { window } = this;
-    const commaSeparated = this.layout.delimiter === ',';
     const verbatim = new Verbatim();
     return () => {
-      const { bytes, ints } = window;
+      const { ints } = window;
       const entry = this.record + cell;
       const kind = ints[entry + KIND];
-      if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS) return slow();
       const start = ints[entry + START];
       const end = ints[entry + END];
-      const isSafe = (kind === BARE && commaSeparated) || isPlainText(bytes, start, end);
-      if (!isSafe || isBlank(bytes[start]) || isBlank(bytes[end - 1])) return slow();
-      return verbatim.pointAt(window.view, start, end);
+      if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS || start === end) return slow();
+      return verbatim.pointAt(window, start, end, TEXT);
     };
   }
 
@@ -155,12 +152,4 @@ class CsvReader extends CsvRecords implements ByteReader {
       return kind === QUOTED_WITH_PAIRS ? text.replaceAll('""', '"') : text;
     };
   }
-}
-
-/** Whether the text is not empty, and holds no comma, quote or control character. */
-function isPlainText(bytes: Uint8Array, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) {
-    if (bytes[at] < SPACE || bytes[at] === COMMA || bytes[at] === QUOTE) return false;
-  }
-  return end > start;
 }

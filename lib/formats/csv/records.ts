@@ -4,6 +4,7 @@ import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
 import type { InputWindow } from '../input-window.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { END, START } from '../scanner/numbers.js';
+import { TEXT, Verbatim } from '../verbatim.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
@@ -16,7 +17,6 @@ import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
  * framed and parsed here, which is also the only place where a record is refused.
  */
 export class CsvRecords {
-  stopAt = Number.POSITIVE_INFINITY;
   nextLine: number;
 
   protected readonly scanner: CsvScanner;
@@ -28,6 +28,7 @@ export class CsvRecords {
 
   private readonly framer: RecordFramer;
   private readonly recordLength: number;
+  private readonly whole = new Verbatim();
   private lastRecord = 0;
   /** The line that the entries' lines count from. */
   private baseLine = 0;
@@ -66,8 +67,13 @@ export class CsvRecords {
   }
 
   raw(): string | Buffer {
-    const { bytes, ints } = this.window;
-    return textOrBytes(bytes.subarray(ints[this.record + START], ints[this.record + END]));
+    const { bytes, start, end } = this.rawBytes();
+    return textOrBytes(bytes.subarray(start, end));
+  }
+
+  rawBytes(): Verbatim {
+    const { window, record } = this;
+    return this.whole.pointAt(window, window.ints[record + START], window.ints[record + END], TEXT);
   }
 
   reserve(size: number): Uint8Array {
@@ -100,7 +106,7 @@ export class CsvRecords {
   private advance(): boolean {
     const { window, framer } = this;
     this.lastRecord = 0;
-    while (this.passLeftover() && this.offset < this.stopAt) {
+    while (this.passLeftover()) {
       // The framer waits for an unfinished record, since the scanner would start it afresh each time.
       const wasUnfinished = framer.length > 0;
       if (!wasUnfinished && this.scanBatch()) return true;
@@ -139,7 +145,7 @@ export class CsvRecords {
   private scanBatch(): boolean {
     const { scanner, window } = this;
     const limit = this.offset < this.suspectUntil ? 1 : scanner.batchSize;
-    const count = scanner.scan(this.stopAt - window.shift, limit);
+    const count = scanner.scan(limit);
     if (count === 0) return false;
 
     const after = scanner.firstRecord + count * this.recordLength;

@@ -26,7 +26,7 @@ interface Exports extends NumberExports {
   setDialect(delimiter: number, padded: boolean, nullText: number, nullTextSize: number): void;
   setLimits(columns: number, maxCells: number, maxRecordSize: number): void;
   setTable(cellOffsets: number, entries: number, entrySize: number): void;
-  scan(start: number, end: number, stop: number, limit: number): number;
+  scan(start: number, end: number, limit: number): number;
 }
 
 /** The scanner and its memory: its tables first, and the input above them. */
@@ -90,10 +90,10 @@ export class CsvScanner {
   }
 
   /** Fills the entries of up to `limit` records from the window's start, and gives their count. */
-  scan(stop: number, limit: number): number {
+  scan(limit: number): number {
     const { start, end } = this.window;
     if (!this.exports) return 0;
-    const count = this.exports.scan(start, end, Math.min(stop, end), limit);
+    const count = this.exports.scan(start, end, limit);
     this.numbers.begin(this.exports, this.firstRecord + count * this.recordLength);
     return count;
   }

@@ -3,12 +3,12 @@ import { rowError } from '../../errors/error.js';
 import { option } from '../../errors/option-names.js';
 import type { Present } from '../../values/value.js';
 import type { OutputBuffer } from '../output-buffer.js';
-import { Verbatim } from '../reader.js';
 import { Columns, type TextColumn } from '../text/columns.js';
 import { isNumeral } from '../text/numbers.js';
-import type { OutputRow, RowWriter, WriterOptions } from '../writer.js';
+import { decoded, Verbatim } from '../verbatim.js';
+import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '../writer.js';
 import type { CsvLayout } from './layout.js';
-import { CARRIAGE_RETURN, COMMA, LINE_FEED, SEPARATORS, TAB } from './syntax.js';
+import { CARRIAGE_RETURN, COMMA, LINE_FEED, SEPARATORS, SPACE, TAB } from './syntax.js';
 
 interface Style {
   readonly delimiter: number;
@@ -36,7 +36,7 @@ const SEPARATOR_BYTES = new Uint8Array(256).map((_, byte) =>
 );
 
 export function csvWriter(options: WriterOptions): RowWriter {
-  return Object.assign(new DelimitedWriter(CSV, options), { copiesFrom: 'csv' as const });
+  return new DelimitedWriter(CSV, options);
 }
 
 export function tsvWriter(options: WriterOptions): RowWriter {
@@ -50,6 +50,7 @@ export function excelWriter(options: WriterOptions): RowWriter {
 
 class DelimitedWriter implements RowWriter {
   readonly independentRows: boolean;
+  readonly copies: boolean;
   private readonly columns: Columns;
   private readonly output: OutputBuffer;
   /** Records with no keys that came before any could make a header. */
@@ -61,6 +62,7 @@ class DelimitedWriter implements RowWriter {
   ) {
     this.columns = new Columns(options);
     this.independentRows = this.columns.fixed;
+    this.copies = this.columns.fixed && !style.forSpreadsheet;
     this.output = options.output;
   }
 
@@ -120,21 +122,25 @@ class DelimitedWriter implements RowWriter {
     for (let index = 0; index < values.length; index++) {
       if (index > 0) output.byte(this.style.delimiter);
       const value = values[index];
-      if (value instanceof Verbatim) this.writeVerbatim(value, isAlone);
-      else if (value !== null) this.writeValue(value, this.columns.list[index], isAlone);
+      if (value === null || (value instanceof Verbatim && this.copied(value, isAlone))) continue;
+      this.writeValue(decoded(value) as Present, this.columns.list[index], isAlone);
     }
     this.endLine();
   }
 
-  private writeVerbatim(cell: Verbatim, isAlone: boolean): void {
-    const needsQuotes = isAlone && holdsSeparator(cell);
-    if (needsQuotes) this.output.text('"');
-    this.output.copy(cell);
-    if (needsQuotes) this.output.text('"');
+  /** Copies a value that needs no quotes. JSON with no quote in it is spelt in a cell as it is in JSON. */
+  private copied(value: Verbatim, isAlone: boolean): boolean {
+    const { bytes, start, end } = value;
+    if (start === end || bytes[start] === SPACE || bytes[end - 1] === SPACE) return false;
+    return !(isAlone && holdsSeparator(value)) && this.output.copyUnless(value, this.style.delimiter);
   }
 
   private writeValue(value: Present, { type, textOf }: TextColumn, isAlone: boolean): void {
     const { style } = this;
+    if (typeof value === 'number' && printsBare(type) && Number.isFinite(value)) {
+      this.output.number(value);
+      return;
+    }
     const plain = textOf(value);
     const text = style.forSpreadsheet && !isNumeral(type, value, plain) ? defused(plain) : plain;
     // A header of one column shows no separator, so a reader looks for one in the rows.
@@ -168,7 +174,7 @@ function defused(text: string): string {
   return FORMULA.test(text) ? `'${guarded}` : guarded;
 }
 
-function holdsSeparator({ source, start, end }: Verbatim): boolean {
-  for (let at = start; at < end; at++) if (SEPARATOR_BYTES[source.getUint8(at)] === 1) return true;
+function holdsSeparator({ bytes, start, end }: Verbatim): boolean {
+  for (let at = start; at < end; at++) if (SEPARATOR_BYTES[bytes[at]] === 1) return true;
   return false;
 }

@@ -22,7 +22,6 @@ const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 /** Cuts JSON input into records. It keeps its place, so a record costs the same however it is chunked. */
 export class Framer {
-  stopAt = Number.POSITIVE_INFINITY;
   /** The line that the window starts on. */
   line = 1;
   /** The last record that was taken or refused. */
@@ -77,15 +76,14 @@ export class Framer {
       if (this.dropping.verdict === 'open' && !window.ended) return false;
       this.dropping = undefined;
     }
-    while (this.indent !== 0 || this.offset < this.stopAt) {
+    for (;;) {
       if (window.start === window.end) {
         if (window.ended && this.inArray) throw this.unclosedArray();
         return false;
       }
       const step = this.step(window.bytes[window.start]);
-      if (step !== 'skipped') return step === 'record' && this.offset < this.stopAt;
+      if (step !== 'skipped') return step === 'record';
     }
-    return false;
   }
 
   /** Whether all of the record that `seek` found has come. Throws as soon as it is too large. */

@@ -1,3 +1,4 @@
+import { OPEN_OBJECT } from '../../values/json/characters.js';
 import type { StreamInput } from '../format.js';
 import { jsonReader } from './reader.js';
 
@@ -7,7 +8,15 @@ export const jsonInput: StreamInput = {
   inspect(head, ended) {
     if (head.length === 0) return ended ? 'empty' : undefined;
     const start = { offset: 0, line: 1 };
-    return { format: 'ndjson', columns: undefined, output: 'ndjson', notes: [], start, splittable: true };
+    return {
+      format: 'ndjson',
+      columns: undefined,
+      output: 'ndjson',
+      notes: [],
+      start,
+      splittable: true,
+      opener: OPEN_OBJECT,
+    };
   },
   reader: (_, fields, options) => jsonReader(fields, options),
 };

@@ -4,7 +4,7 @@ import { rowError, withDetails } from '../../errors/error.js';
 import { sameType } from '../../types/traits.js';
 import { VARIANT } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';
-import { OPEN_ARRAY, QUOTE } from '../../values/json/characters.js';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../../values/json/characters.js';
 import { parseJson } from '../../values/json/parse.js';
 import type { Value, Variant } from '../../values/value.js';
 import { objectIn, variantAt } from '../../values/variant.js';
@@ -14,11 +14,11 @@ import {
   type ReaderOptions,
   type TextTest,
   textOrBytes,
-  Verbatim,
   type WantedField,
 } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START } from '../scanner/numbers.js';
+import { JSON_TEXT, PLAIN, TEXT, Verbatim } from '../verbatim.js';
 import { Framer } from './framer.js';
 import { hasPath, PathSample } from './paths.js';
 import { ESCAPED, FLAGS, Scanner, SLOT_LENGTH, SPACED } from './scanner.js';
@@ -38,6 +38,7 @@ class JsonReader implements ByteReader {
   /** For each field, where the slots of the names along its path lie within a scanned record. */
   private readonly routes: readonly (readonly number[])[];
   private readonly sample = new PathSample();
+  private readonly whole = new Verbatim();
   private unseen: readonly number[];
   /** Whether the current record is the scanner's. If not, it is `parsed`. */
   private isScanned = false;
@@ -57,14 +58,6 @@ class JsonReader implements ByteReader {
 
   get line(): number {
     return this.isScanned ? this.scanner.line : this.framer.record.line;
-  }
-
-  get stopAt(): number {
-    return this.framer.stopAt;
-  }
-
-  set stopAt(offset: number) {
-    this.framer.stopAt = offset;
   }
 
   get offset(): number {
@@ -105,6 +98,13 @@ class JsonReader implements ByteReader {
 
   raw(): string | Buffer {
     return textOrBytes(this.recordBytes());
+  }
+
+  rawBytes(): Verbatim {
+    const { window, framer } = this;
+    if (!this.isScanned) return this.whole.pointAt(window, framer.record.start, framer.record.end, TEXT);
+    const { record } = this.scanner;
+    return this.whole.pointAt(window, window.ints[record + START], window.ints[record + END], TEXT);
   }
 
   hasSeen(index: number): boolean {
@@ -158,7 +158,7 @@ class JsonReader implements ByteReader {
     };
   }
 
-  verbatim(index: number): () => Value | Verbatim {
+  verbatim(index: number, decodesScalars: boolean): () => Value | Verbatim {
     const slow = this.field(index);
     if (!this.isUntyped(index)) return slow;
     const { scanner, window } = this;
@@ -170,9 +170,15 @@ class JsonReader implements ByteReader {
       const { bytes, ints } = window;
       const at = scanner.record + slot;
       const start = ints[at + START];
-      if (start === 0 || bytes[start] === NULL_INITIAL) return slow();
-      verbatim.pointAt(window.view, start, ints[at + END]);
-      return ints[at + FLAGS] & SPACED ? dropWhitespace(verbatim, bytes) : verbatim;
+      const end = ints[at + END];
+      const first = bytes[start];
+      if (first === QUOTE && !(ints[at + FLAGS] & ESCAPED))
+        return verbatim.pointAt(window, start + 1, end - 1, PLAIN);
+      if (start === 0 || first === NULL_INITIAL) return slow();
+      if (decodesScalars && first !== QUOTE && first !== OPEN_ARRAY && first !== OPEN_OBJECT)
+        return variantIn(scanner, at);
+      verbatim.pointAt(window, start, end, JSON_TEXT);
+      return ints[at + FLAGS] & SPACED ? dropWhitespace(verbatim) : verbatim;
     };
   }
 
@@ -192,7 +198,7 @@ class JsonReader implements ByteReader {
 
   private scan(): boolean {
     const { framer } = this;
-    const batch = this.options.scanner && this.scanner.scan(framer.line, framer.stopAt, framer.inArray);
+    const batch = this.options.scanner && this.scanner.scan(framer.line, framer.inArray);
     if (!batch) return false;
     framer.pass(batch.end, batch.lines);
     this.isScanned = true;
@@ -244,10 +250,8 @@ class JsonReader implements ByteReader {
   }
 
   private recordBytes(): Buffer {
-    const { record } = this.scanner;
-    const { bytes, ints } = this.window;
-    if (this.isScanned) return bytes.subarray(ints[record + START], ints[record + END]);
-    return bytes.subarray(this.framer.record.start, this.framer.record.end);
+    const { bytes, start, end } = this.rawBytes();
+    return bytes.subarray(start, end);
   }
 }
 

@@ -67,11 +67,11 @@ export class Scanner {
    * Reads sound records from the window's start, and moves to the first. Gives where they end and
    * how many line ends they hold, or undefined if it declines the first.
    */
-  scan(line: number, stopAt: number, inArray: boolean): { end: number; lines: number } | undefined {
-    const { bytes, start, end, shift } = this.window;
+  scan(line: number, inArray: boolean): { end: number; lines: number } | undefined {
+    const { bytes, start, end } = this.window;
     this.exports ??= this.load();
     bytes[end] = 0; // No token holds this byte, so the scanner needs no other test for the end.
-    const count = this.exports.scan(start, Math.min(start + BATCH_INPUT, stopAt - shift), inArray);
+    const count = this.exports.scan(start, start + BATCH_INPUT, inArray);
     if (count === 0) return undefined;
 
     this.record = this.output / 4;

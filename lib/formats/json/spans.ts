@@ -3,9 +3,10 @@ import { BACKSLASH, isDigit, MINUS, QUOTE, SPACE } from '../../values/json/chara
 import { parseJson } from '../../values/json/parse.js';
 import type { Variant } from '../../values/value.js';
 import { spelledNumber } from '../../values/variant.js';
-import { VERBATIM_PADDING, type Verbatim } from '../reader.js';
+import { OutputBuffer } from '../output-buffer.js';
 import { END, FRACTION, PADDED_FRACTION, START } from '../scanner/numbers.js';
 import { textAt } from '../scanner/text-cache.js';
+import { JSON_TEXT, type Verbatim } from '../verbatim.js';
 import { ESCAPED, FLAGS, type Scanner } from './scanner.js';
 
 // Readers of values that the scanner has found to be valid JSON.
@@ -37,16 +38,12 @@ function spelledNumberIn({ numbers, window }: Scanner, slot: number): Variant {
 }
 
 /** Gives a function that points a `Verbatim` at a copy of its bytes with no whitespace between tokens. */
-export function whitespaceDropper(): (verbatim: Verbatim, bytes: Uint8Array) => Verbatim {
-  let copy = new Uint8Array(0);
-  let view = new DataView(copy.buffer);
-  return (verbatim, bytes) => {
-    const { start, end } = verbatim;
-    if (copy.length < end - start + VERBATIM_PADDING) {
-      copy = new Uint8Array(2 * (end - start) + VERBATIM_PADDING);
-      view = new DataView(copy.buffer);
-    }
-    return verbatim.pointAt(view, 0, copyTokens(bytes, start, end, copy));
+export function whitespaceDropper(): (verbatim: Verbatim) => Verbatim {
+  const copy = new OutputBuffer();
+  return (verbatim) => {
+    const { bytes, start, end } = verbatim;
+    copy.reserve(end - start);
+    return verbatim.pointAt(copy, 0, copyTokens(bytes, start, end, copy.bytes), JSON_TEXT);
   };
 }
 

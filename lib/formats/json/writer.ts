@@ -1,19 +1,17 @@
 import { type SqlType, VARIANT } from '../../types/types.js';
-import { CLOSE_OBJECT, LINE_FEED } from '../../values/json/characters.js';
+import { BACKSLASH, CLOSE_OBJECT, COMMA, LINE_FEED, QUOTE } from '../../values/json/characters.js';
 import { jsonTextFor } from '../../values/json/write.js';
 import type { Value } from '../../values/value.js';
-import { Verbatim } from '../reader.js';
-import type { OutputRow, RowWriter, WriterOptions } from '../writer.js';
+import type { OutputBuffer } from '../output-buffer.js';
+import { decoded, JSON_TEXT, PLAIN, Verbatim } from '../verbatim.js';
+import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '../writer.js';
 
 interface Member {
   /** What comes before the value: a brace or comma, and the key. */
   readonly prefix: Verbatim;
-  /** Whether a JavaScript number here is written as JavaScript prints it. A DATE is a number too. */
   readonly isBare: boolean;
   readonly json: (value: Value) => string;
 }
-
-const BARE_KINDS: readonly SqlType['kind'][] = ['variant', 'double', 'bigint', 'int', 'smallint', 'tinyint'];
 
 /** Writes one object a line. */
 export function ndjsonWriter(options: WriterOptions): RowWriter {
@@ -21,7 +19,7 @@ export function ndjsonWriter(options: WriterOptions): RowWriter {
   const writeObject = objectWriter(options);
   return {
     independentRows: true,
-    copiesFrom: 'json',
+    copies: true,
     begin() {},
     write(row) {
       writeObject(row, output.length);
@@ -35,20 +33,20 @@ export function ndjsonWriter(options: WriterOptions): RowWriter {
 export function jsonArrayWriter(options: WriterOptions): RowWriter {
   const { output } = options;
   const writeObject = objectWriter(options);
-  let hasRows = false;
   return {
-    independentRows: false,
-    copiesFrom: 'json',
+    independentRows: true,
+    separatorLength: 1,
+    copies: true,
     begin() {
       output.text('[');
     },
     write(row) {
       const rowStart = output.length;
-      output.text(hasRows ? ',\n' : '\n');
+      output.byte(COMMA);
+      output.byte(LINE_FEED);
       writeObject(row, rowStart);
-      hasRows = true;
     },
-    end() {
+    end(hasRows) {
       output.text(hasRows ? '\n]\n' : ']\n');
     },
   };
@@ -62,7 +60,7 @@ function objectWriter({
 }: WriterOptions): (row: OutputRow, rowStart: number) => void {
   const member = (prefix: string, type: SqlType): Member => ({
     prefix: new Verbatim(prefix),
-    isBare: BARE_KINDS.includes(type.kind),
+    isBare: printsBare(type),
     json: jsonTextFor(type, settings),
   });
   const members =
@@ -80,7 +78,7 @@ function objectWriter({
         const { prefix, isBare, json } = members[index];
         const value = row[index];
         output.copy(prefix);
-        if (value instanceof Verbatim) output.copy(value);
+        if (value instanceof Verbatim) writeVerbatim(output, value);
         else if (typeof value === 'string') output.jsonString(value);
         else if (isBare && typeof value === 'number' && Number.isFinite(value)) output.number(value);
         else output.text(json(value));
@@ -91,4 +89,15 @@ function objectWriter({
       throw error;
     }
   };
+}
+
+function writeVerbatim(output: OutputBuffer, value: Verbatim): void {
+  if (value.form === JSON_TEXT) {
+    output.copy(value);
+    return;
+  }
+  output.byte(QUOTE);
+  if (value.form === PLAIN) output.copy(value);
+  else if (!output.copyUnless(value, BACKSLASH)) output.text(JSON.stringify(decoded(value)).slice(1, -1));
+  output.byte(QUOTE);
 }

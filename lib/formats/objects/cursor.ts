@@ -52,7 +52,7 @@ export class ObjectCursor implements RecordCursor {
   }
 
   /** The value in a box that only `toHost` opens: what is passed on is never converted. */
-  verbatim(index: number): () => Value {
+  passOn(index: number): () => Value {
     const lookup = this.lookups[index];
     const box = { type: VOID, value: null, host: undefined as unknown };
     return this.shortcut(this.fields[index].path, () => {

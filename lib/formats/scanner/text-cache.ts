@@ -1,4 +1,4 @@
-import type { InputWindow } from '../input-window.js';
+import type { Bytes } from '../verbatim.js';
 
 const WORDS = 4;
 const LONGEST_CACHED = 4 * WORDS;
@@ -17,9 +17,9 @@ const texts = new Array<string>(1 << CACHE_BITS).fill('');
 
 /**
  * Decodes UTF-8. Short texts tend to repeat, and one that is found in the cache saves a call into
- * Node, and comes with the hash that a `Map` will want. It may read into the window's padding.
+ * Node, and comes with the hash that a `Map` will want. It may read into the padding.
  */
-export function textAt({ bytes, view }: InputWindow, start: number, end: number): string {
+export function textAt({ bytes, view }: Bytes, start: number, end: number): string {
   const length = end - start;
   if (length > LONGEST_CACHED) return bytes.toString(undefined, start, end);
   const a = view.getInt32(start, true) & MASKS[WORDS * length];

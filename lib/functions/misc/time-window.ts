@@ -2,7 +2,7 @@ import { quoted } from '../../errors/display.js';
 import { queryError } from '../../errors/error.js';
 import { checkValueSize } from '../../errors/limits.js';
 import { isText } from '../../types/traits.js';
-import { STRING, structType, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/types.js';
+import { BOOLEAN, STRING, structType, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
 import { textInterval } from '../../values/time/interval.js';
 import type { Int64, List } from '../../values/value.js';
@@ -35,7 +35,7 @@ function durationAt(call: CallSite, index: number): bigint | undefined {
   return BigInt(typeof constant === 'string' ? parseDuration(constant) : (constant as Int64));
 }
 
-/** The windows that hold a time, earliest first: if any has closed, the first has. */
+/** The windows that hold a time, earliest first, each with whether it is the last. */
 function windowsFor(call: CallSite): (time: Int64) => List[] {
   const length = durationAt(call, 1) as bigint;
   const slide = durationAt(call, 2) ?? length;
@@ -54,7 +54,7 @@ function windowsFor(call: CallSite): (time: Int64) => List[] {
     const earliest = latest - ((latest + length - instant - 1n) / slide) * slide;
     windows = [];
     for (let start = earliest; start <= latest; start += slide)
-      windows.push([[toInt64(start), toInt64(start + length)]]);
+      windows.push([[toInt64(start), toInt64(start + length)], start === latest]);
     from = time;
     until = toInt64(latest + slide < earliest + length ? latest + slide : earliest + length);
     return windows;
@@ -76,7 +76,13 @@ export const timeWindow: GeneratorDefinition = {
   signatures: [TIMESTAMP, exactly(TIMESTAMP_NTZ)].map((time) =>
     generating([time, DURATION, optional(DURATION), optional(DURATION)], 'STRUCT<start, end>', (call) => {
       const type = structType(['start', 'end'].map((name) => ({ name, type: call.types[0] })));
-      return { columns: [{ name: 'window', type }], kernel: windowsFor(call) };
+      return {
+        columns: [
+          { name: 'window', type },
+          { name: 'is_last', type: BOOLEAN },
+        ],
+        kernel: windowsFor(call),
+      };
     }),
   ),
 };

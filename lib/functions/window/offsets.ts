@@ -15,53 +15,76 @@ import { overOrdered, windowFunction } from './define.js';
 
 const SAME_TYPE = "the value's type";
 
-/** Gives the value at another row, or undefined where there is no such row. */
-type Finder = (row: WindowRow) => Value | undefined;
+/** Finds the value at another row, or undefined where there is no such row. */
+interface Finder<State = unknown> {
+  init(): State;
+  find(row: WindowRow, state: State): Value | undefined;
+}
 
 function atOffset(ahead: number): Finder {
-  return (row) => {
-    const position = row.position + ahead;
-    return position >= 0 && position < row.partitionSize ? row.argument(0, position) : undefined;
+  return {
+    init: () => null,
+    find(row) {
+      const position = row.position + ahead;
+      return position >= 0 && position < row.partitionSize ? row.argument(0, position) : undefined;
+    },
   };
 }
 
 /** It remembers the last `n` values, so that it need not look back over a run of NULLs. */
-function nthPresentBefore(n: number): Finder {
-  const ring: Value[] = [];
-  let seen = 0;
-  return (row) => {
-    const found = ring[seen % n];
-    const value = row.argument(0, row.position);
-    if (value !== null) ring[seen++ % n] = value;
-    return found;
+function nthPresentBefore(n: number): Finder<{ ring: Value[]; seen: number }> {
+  return {
+    init: () => ({ ring: [], seen: 0 }),
+    find(row, state) {
+      const found = state.ring[state.seen % n];
+      const value = row.argument(0, row.position);
+      if (value !== null) state.ring[state.seen++ % n] = value;
+      return found;
+    },
   };
+}
+
+/** `counted` values stand from `from` up to `to`, and `last` is the last of them. */
+interface Counted {
+  from: number;
+  to: number;
+  counted: number;
+  last: Value;
 }
 
 /** Finds the nth value of a range that only moves forward, reading each row at most twice. */
 function nthInRange(
   n: number,
   ignoreNulls: boolean,
-): (row: WindowRow, start: number, end: number) => Value | undefined {
-  // `counted` values stand from `from` up to `to`, and `last` is the last of them.
-  let [from, to, counted] = [0, 0, 0];
-  let last: Value = null;
+  startOf: (row: WindowRow) => number,
+  endOf: (row: WindowRow) => number,
+): Finder<Counted> {
   const counts = (value: Value): boolean => !ignoreNulls || value !== null;
-  return (row, start, end) => {
-    for (; from < Math.min(start, to); from++) if (counts(row.argument(0, from))) counted--;
-    from = start;
-    for (to = Math.max(to, start); counted < n && to < end; to++) {
-      last = row.argument(0, to);
-      if (counts(last)) counted++;
-    }
-    return counted === n ? last : undefined;
+  return {
+    init: () => ({ from: 0, to: 0, counted: 0, last: null }),
+    find(row, range) {
+      const [start, end] = [startOf(row), endOf(row)];
+      for (; range.from < Math.min(start, range.to); range.from++)
+        if (counts(row.argument(0, range.from))) range.counted--;
+      range.from = start;
+      for (range.to = Math.max(range.to, start); range.counted < n && range.to < end; range.to++) {
+        range.last = row.argument(0, range.to);
+        if (counts(range.last)) range.counted++;
+      }
+      return range.counted === n ? range.last : undefined;
+    },
   };
 }
 
 function finderFor(ahead: number, ignoreNulls: boolean): Finder {
   if (!ignoreNulls || ahead === 0) return atOffset(ahead);
   if (ahead < 0) return nthPresentBefore(-ahead);
-  const nth = nthInRange(ahead, true);
-  return (row) => nth(row, row.position + 1, row.partitionSize);
+  return nthInRange(
+    ahead,
+    true,
+    (row) => row.position + 1,
+    (row) => row.partitionSize,
+  );
 }
 
 /** Spark casts the default to the value's type. Where either is untyped they meet as in `coalesce`. */
@@ -81,15 +104,17 @@ function shifted(direction: 1 | -1): Signature<WindowBinding> {
       const ahead = direction * (call.types.length > 1 ? (requirePresent(call, 1) as number) : 1);
       const hasDefault = call.types.length > 2;
       const returns = typeWithDefault(call);
-      const start: WindowKernel['start'] = () => {
-        const find = finderFor(ahead, call.ignoreNulls);
-        return (row) => {
-          const value = find(row);
-          if (value !== undefined) return value;
-          return hasDefault ? row.argument(2, row.position) : null;
-        };
+      const { init, find } = finderFor(ahead, call.ignoreNulls);
+      const compute: WindowKernel['compute'] = (row, state) => {
+        const value = find(row, state);
+        if (value !== undefined) return value;
+        return hasDefault ? row.argument(2, row.position) : null;
       };
-      const kernel = ahead > 0 ? { start, needsOrder: true } : { start, looksBack: Math.abs(ahead) };
+      const kernel = {
+        init,
+        compute,
+        ...(ahead > 0 ? { needsOrder: true } : { looksBack: Math.abs(ahead) }),
+      };
       return { returns, casts: hasDefault ? [returns, undefined, returns] : [], kernel };
     },
   };
@@ -98,11 +123,13 @@ function shifted(direction: 1 | -1): Signature<WindowBinding> {
 function bindNthValue(call: CallSite): WindowBinding {
   const n = requirePresent(call, 1) as number;
   if (n < 1) throw mismatch(call, 'a position of 1 or more');
-  const start: WindowKernel['start'] = () => {
-    const nth = nthInRange(n, call.ignoreNulls);
-    return (row) => nth(row, row.frameStart, row.frameEnd) ?? null;
-  };
-  return { returns: call.types[0], kernel: { start } };
+  const { init, find }: Finder = nthInRange(
+    n,
+    call.ignoreNulls,
+    (row) => row.frameStart,
+    (row) => row.frameEnd,
+  );
+  return { returns: call.types[0], kernel: { init, compute: (row, state) => find(row, state) ?? null } };
 }
 
 export const offsets = [

@@ -5,7 +5,7 @@ import { exactly, optional } from '../parameters.js';
 import { overOrdered, windowFunction } from './define.js';
 
 function byOrder(compute: (row: WindowRow) => number): WindowKernel {
-  return { start: () => compute, needsOrder: true };
+  return { init: () => null, compute, needsOrder: true };
 }
 
 function ranking(returns: SqlType, kernel: WindowKernel): Signature<WindowBinding>[] {
@@ -26,7 +26,7 @@ export const rankings = [
     parameters: [],
     summary: "The row's position in its partition, from 1. With no ORDER BY, rows count as they arrive.",
     examples: overOrdered('row_number()', '1; 2; 3; 4'),
-    signatures: ranking(INT, { start: () => (row) => row.position + 1, looksBack: 0 }),
+    signatures: ranking(INT, { init: () => null, compute: (row) => row.position + 1, looksBack: 0 }),
   }),
   windowFunction({
     name: 'rank',

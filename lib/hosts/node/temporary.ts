@@ -1,6 +1,7 @@
 import { closeSync, constants, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { SpillFile } from '../../state/spill-space.js';
 import { ioError } from './io-error.js';
 
 /** Windows's `_O_TEMPORARY`, which libuv passes on: the system removes the file once it is closed. */
@@ -9,22 +10,15 @@ const NEW_FILE = constants.O_RDWR | constants.O_CREAT | constants.O_EXCL;
 const OWNER_ONLY = 0o600;
 
 /** A file that only this user can read, and that goes with the process however that ends. */
-export class TemporaryFile {
-  /** Any thread of the process may read it, at a position, until it is closed. */
-  readonly descriptor = attempt('write', openNameless);
-  private length = 0;
+export class TemporaryFile implements SpillFile {
+  private readonly descriptor = attempt('write', openNameless);
   private closed = false;
 
-  get size(): number {
-    return this.length;
-  }
-
-  append(bytes: Uint8Array): void {
+  write(bytes: Uint8Array, position: number): void {
     attempt('write', () => {
       for (let done = 0; done < bytes.length; )
-        done += writeSync(this.descriptor, bytes, done, bytes.length - done, this.length + done);
+        done += writeSync(this.descriptor, bytes, done, bytes.length - done, position + done);
     });
-    this.length += bytes.length;
   }
 
   /** Fills `into`, unless the file ends first, and gives how many bytes it read. */

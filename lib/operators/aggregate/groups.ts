@@ -1,130 +1,154 @@
-import { isRowError } from '../../errors/error.js';
-import type { Key } from '../../values/key.js';
+import { HASH, hasFlag, SIZE, STATE } from '../../batch/entry.js';
+import { HeldRow } from '../../batch/held-row.js';
+import { Entries, type EntrySink, Page, PagedEntries } from '../../batch/page.js';
+import { dropSignOfZero, skipValue, writeValue } from '../../batch/values.js';
+import type { Backend } from '../../evaluate/index.js';
+import { pageOf, positionOf, type Ref } from '../../state/arena.js';
+import { KeyTable } from '../../state/key-table.js';
+import type { Share } from '../../state/memory.js';
 import type { Value } from '../../values/value.js';
-import { checkEntries, ENTRY_BYTES, Ledger } from '../ledger.js';
-import { type MemoryBudget, sizeOf } from '../memory.js';
-import type { Row } from '../operator.js';
-import { rowKeyFor } from '../row-key.js';
-import type { AggregateSpec, Slot } from '../specs.js';
-import { argumentBytes, type Fold, foldFor } from './fold.js';
+import type { KeyedOperator } from '../operator.js';
+import { type AggregateSpec, positionsRead } from '../specs.js';
+import { foldFor } from './fold.js';
+import { Boxes, PackedState } from './states.js';
 
-/** Plain data, so that it can come from another thread. */
-export interface Group {
-  readonly key: Key;
-  readonly keyValues: Row;
-  readonly states: unknown[];
-  /** Its size, without the arguments that its states keep. */
-  readonly bytes: number;
+/** What all the tables of one aggregation share. */
+export class Grouping {
+  /** A group's shown keys, and its aggregates. */
+  readonly row: HeldRow;
+  readonly input: HeldRow;
+  readonly states: readonly PackedState[];
+  /** The bytes that the states take, at the end of each group's entry. */
+  readonly statesSize: number;
+  readonly scratch = new Page();
+  private readonly read: readonly number[];
+  private readonly args: Value[];
+
+  constructor(
+    readonly spec: AggregateSpec,
+    backend: Backend,
+  ) {
+    this.row = new HeldRow(spec.shown, spec.calls.length);
+    this.input = new HeldRow(spec.width);
+    this.states = spec.calls.map((call) => new PackedState(foldFor(call), backend));
+    this.statesSize = this.states.reduce((size, state) => size + state.size, 0);
+    this.read = positionsRead(spec.calls);
+    this.args = Array.from({ length: spec.width }, () => null);
+  }
+
+  /** Adds an entry's row to the states that start at `start`. */
+  accumulate(page: Page, at: number, view: DataView, start: number, boxes: Boxes): void {
+    const { input, read, args, states } = this;
+    if (read.length > 0) input.moveTo(page, at);
+    for (let index = 0; index < read.length; index++) args[read[index]] = input.value(read[index]);
+    for (let index = 0, place = start; index < states.length; place += states[index++].size)
+      states[index].add(view, place, args, boxes);
+  }
 }
 
-/** What all the tables of one operator share. */
-export interface Grouping {
-  readonly keys: readonly Slot[];
-  readonly keyOf: (row: Row) => Key;
-  readonly folds: readonly Fold[];
-  /** An estimate of a new group's states: `min` or `first` keeps a value like this row's. */
-  stateBytes(row: Row): number;
-}
-
-export function groupingFor({ keys, aggregates }: AggregateSpec): Grouping {
-  const args = aggregates.flatMap((call) => call.args);
-  const emptyBytes = sizeOf(aggregates.map(({ aggregator }) => aggregator.init() as Value));
-  return {
-    keys,
-    keyOf: rowKeyFor(keys),
-    folds: aggregates.map(foldFor),
-    stateBytes: (row) => emptyBytes + argumentBytes(args, row),
-  };
-}
-
-/** Groups in order of first appearance. */
-export class GroupTable {
-  private readonly groups = new Map<Key, Group>();
-  private readonly ledger: Ledger;
-  private readonly grows: boolean;
+/** Gives one row for each group at the end, in order of first appearance. With no keys there is always one. */
+export class Groups implements KeyedOperator {
+  readonly row: HeldRow;
+  private readonly table: KeyTable;
+  private readonly boxes: Boxes;
+  private waiting = new Entries();
 
   constructor(
     private readonly grouping: Grouping,
-    memory: MemoryBudget,
+    readonly share: Share,
   ) {
-    this.ledger = new Ledger(memory, grouping.keys.length > 0 ? 'GROUP BY' : 'An aggregate');
-    this.grows = grouping.folds.some((fold) => fold.weigh);
+    this.row = grouping.row;
+    this.table = new KeyTable(share);
+    this.boxes = new Boxes(share);
   }
 
-  get isEmpty(): boolean {
-    return this.groups.size === 0;
+  get keyCount(): number {
+    return this.table.size;
   }
 
-  add(row: Row): void {
-    const { keyOf, folds } = this.grouping;
-    const key = keyOf(row);
-    const { states } = this.groups.get(key) ?? this.open(key, row);
-    const before = this.grows ? this.weigh(states) : 0;
-    for (let index = 0; index < folds.length; index++) states[index] = folds[index].add(states[index], row);
-    if (this.grows) this.ledger.add(this.weigh(states) - before);
+  take(entries: Entries): void {
+    this.table.warm(entries);
+    while (entries.next()) this.add(entries.page, entries.at);
   }
 
-  /** Takes over a group of later rows, and gives its size. */
-  merge(later: Group): number {
-    const bytes = later.bytes + this.weigh(later.states);
-    const states = this.groups.get(later.key)?.states;
-    if (!states) {
-      this.insert(later);
-      return bytes;
+  add(page: Page, at: number): void {
+    const { table, grouping } = this;
+    const ref = table.find(page.words, at) || this.open(page, at);
+    const { view, words } = pageOf(table.pages, ref);
+    const start = 4 * (positionOf(ref) + words[positionOf(ref) + SIZE]) - grouping.statesSize;
+    if (hasFlag(page.words, at, STATE)) this.restore(view, start);
+    else grouping.accumulate(page, at, view, start, this.boxes);
+  }
+
+  end(): void {
+    if (!this.grouping.spec.hasKeys && this.table.size === 0) {
+      const empty = new Page();
+      empty.open();
+      empty.closeKey(0);
+      this.open(empty, 0);
     }
-    const before = this.weigh(states);
-    for (const [index, fold] of this.grouping.folds.entries()) {
-      states[index] = fold.merge(states[index], later.states[index]);
+    this.waiting = new PagedEntries(this.table.pages);
+  }
+
+  next(): boolean {
+    const { waiting, row, boxes } = this;
+    if (!waiting.next()) return false;
+    row.moveTo(waiting.page, waiting.at);
+    const { states } = this.grouping;
+    for (let index = 0, place = 4 * row.end; index < states.length; place += states[index++].size)
+      row.computed[index] = states[index].fold.finish(states[index].load(waiting.page.view, place, boxes));
+    return true;
+  }
+
+  save(sink: EntrySink): void {
+    const { row, boxes } = this;
+    const saved = new Page();
+    for (const group = new PagedEntries(this.table.pages); group.next(); ) {
+      row.moveTo(group.page, group.at);
+      saved.clear();
+      saved.openLike(group.page, group.at, STATE);
+      row.copyTo(saved);
+      let place = 4 * row.end;
+      for (const state of this.grouping.states) {
+        writeValue(saved, state.load(group.page.view, place, boxes));
+        place += state.size;
+      }
+      saved.close();
+      sink.add(saved, 0);
     }
-    this.ledger.add(this.weigh(states) - before);
-    return bytes;
   }
 
-  /** Gives up its groups, and starts empty. */
-  take(): Group[] {
-    const groups = [...this.groups.values()];
-    this.groups.clear();
-    this.ledger.clear();
-    return groups;
+  clear(): void {
+    this.table.clear();
+    this.boxes.clear();
+    this.waiting = new Entries();
   }
 
-  /** Gives each group's output row, and frees the group. */
-  *drain(): Generator<Row | Error> {
-    for (const { key, keyValues, states, bytes } of this.groups.values()) {
-      this.groups.delete(key);
-      this.ledger.add(-bytes - this.weigh(states));
-      yield outputRow(keyValues, this.grouping.folds, states);
-    }
-  }
-
-  private open(key: Key, row: Row): Group {
-    const { keys, folds, stateBytes } = this.grouping;
+  private open(page: Page, at: number): Ref {
+    const { row, table } = this;
+    const { scratch, statesSize } = this.grouping;
+    row.moveTo(page, at);
+    scratch.clear();
+    scratch.keepsObjects = page.attachments.size > 0;
+    scratch.openLike(page, at, 0);
+    const keys = scratch.end;
+    row.copyTo(scratch);
     // Both zeros are one group, which Spark shows as the positive one.
-    const keyValues = keys.map(({ index }) => (row[index] === 0 ? 0 : row[index]));
-    const bytes = 2 * ENTRY_BYTES + sizeOf(key) + sizeOf(keyValues) + stateBytes(row);
-    return this.insert({ key, keyValues, states: folds.map((fold) => fold.init()), bytes });
+    for (let key = keys; key < scratch.end; key = skipValue(scratch.words, key)) dropSignOfZero(scratch, key);
+    for (let size = 0; size < statesSize; size += 4) scratch.word(0);
+    scratch.close();
+    const ref = table.arena.add(scratch, 0);
+    table.insert(page.words[at + HASH], ref);
+    return ref;
   }
 
-  private insert(group: Group): Group {
-    checkEntries(this.groups.size + 1, this.ledger.holder);
-    this.ledger.add(group.bytes + this.weigh(group.states));
-    this.groups.set(group.key, group);
-    return group;
-  }
-
-  private weigh(states: readonly unknown[]): number {
-    const { folds } = this.grouping;
-    let bytes = 0;
-    for (let index = 0; index < folds.length; index++) bytes += folds[index].weigh?.(states[index]) ?? 0;
-    return bytes;
-  }
-}
-
-export function outputRow(keyValues: Row, folds: readonly Fold[], states: readonly unknown[]): Row | Error {
-  try {
-    return [...keyValues, ...folds.map((fold, index) => fold.finish(states[index]))];
-  } catch (error) {
-    if (isRowError(error)) return error;
-    throw error;
+  /** A saved group comes before any row of its key, so `open` has just moved `row` to it. */
+  private restore(view: DataView, start: number): void {
+    const saved = this.row.rest();
+    let place = start;
+    for (const [index, state] of this.grouping.states.entries()) {
+      state.store(view, place, saved[index], this.boxes);
+      place += state.size;
+    }
   }
 }

@@ -6,12 +6,12 @@ import type { Present, Settings } from '../../values/value.js';
 import type { Row } from '../operator.js';
 import type { SortSlot } from '../specs.js';
 
-export interface Place extends Pick<WindowRow, 'position' | 'partitionSize' | 'peersStart' | 'peersEnd'> {
+export interface FramedRow extends Pick<WindowRow, 'position' | 'partitionSize' | 'peersStart' | 'peersEnd'> {
   rowAt(position: number): Row;
 }
 
 /** Finds one edge of the current row's frame, from where it was for the row before. It never moves back. */
-export type Edge = (place: Place, previous: number) => number;
+export type Edge = (row: FramedRow, previous: number) => number;
 
 type Side = 'start' | 'end';
 
@@ -22,12 +22,12 @@ export function edgesFor(
   settings: Settings,
 ): [Edge, Edge] {
   function edge(bound: FrameBound<FrameOffset>, side: Side): Edge {
-    if (bound.kind === 'unbounded') return side === 'start' ? () => 0 : (place) => place.partitionSize;
+    if (bound.kind === 'unbounded') return side === 'start' ? () => 0 : (row) => row.partitionSize;
     if (unit === 'rows') return rowsEdge(rowsAhead(bound) + (side === 'start' ? 0 : 1));
     if ('offset' in bound && typeof bound.offset === 'function') {
       return rangeEdge(bound.offset, side, orderBy[0], settings);
     }
-    return side === 'start' ? (place) => place.peersStart : (place) => place.peersEnd;
+    return side === 'start' ? (row) => row.peersStart : (row) => row.peersEnd;
   }
   return [edge(start, 'start'), edge(end, 'end')];
 }
@@ -45,12 +45,12 @@ function rowsEdge(ahead: number): Edge {
 /** A NULL key has no distance from any other, so its edges are those of the NULLs. */
 function rangeEdge(move: (key: Present) => Present, side: Side, slot: SortSlot, settings: Settings): Edge {
   const { prepare, compare } = keyOrder(slot, settings);
-  return (place, previous) => {
-    const key = place.rowAt(place.position)[slot.index];
+  return (row, previous) => {
+    const key = row.rowAt(row.position)[slot.index];
     const limit = prepare(key === null ? null : move(key));
     let edge = previous;
-    for (; edge < place.partitionSize; edge++) {
-      const order = compare(prepare(place.rowAt(edge)[slot.index]), limit);
+    for (; edge < row.partitionSize; edge++) {
+      const order = compare(prepare(row.rowAt(edge)[slot.index]), limit);
       if (order > 0 || (order === 0 && side === 'start')) break;
     }
     return edge;

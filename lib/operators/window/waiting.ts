@@ -1,90 +1,163 @@
-import { rowOrder, sortedRows } from '../../functions/aggregate/row-order.js';
-import type { Key } from '../../values/key.js';
-import { checkEntries, ENTRY_BYTES, Ledger } from '../ledger.js';
-import { sizeOf } from '../memory.js';
-import type { Operator, OperatorContext, Row } from '../operator.js';
-import { rowKeyFor } from '../row-key.js';
-import type { WindowSpec } from '../specs.js';
-import { Cursor, partitionBytes, partitionStarter } from './partition.js';
+import { compareWords, KEY, ORDINAL, sameKey } from '../../batch/entry.js';
+import { HeldRow } from '../../batch/held-row.js';
+import { Entries, type EntryCursor, type EntrySink, Page } from '../../batch/page.js';
+import { NUMBER_KEY_SIZE } from '../../state/keys.js';
+import { type Memory, Share } from '../../state/memory.js';
+import { Sorter } from '../../state/sorter.js';
+import { Spool } from '../../state/spool.js';
+import { SpoolIndex } from '../../state/spool-index.js';
+import type { Settings, Value } from '../../values/value.js';
+import type { Operator, Row } from '../operator.js';
+import { positionsRead, type WindowSpec } from '../specs.js';
+import { type CallState, WindowCalls } from './calls.js';
+import { SHORT_FRAME } from './moving-aggregate.js';
 
-const HOLDER = 'A window function';
+export const WINDOW_HOLDER = 'A window function';
+/** A short frame reads its rows again and again, so twice as many stay decoded. */
+const DECODED_ROWS = 2 * SHORT_FRAME;
 
-interface Partition {
-  readonly rows: Row[];
-  readonly ledger: Ledger;
-  /** Gives its next output row. It is there from the first of them to the last. */
-  next: (() => Row | Error) | undefined;
-}
+/**
+ * Holds every row, and gives them partition by partition in order. An entry's key is its partition's
+ * number, if there are partitions, and then its order. After the calls' values comes the row's ordinal.
+ */
+export class WaitingWindow implements Operator {
+  readonly row: HeldRow;
+  private readonly sorter: Sorter;
+  private arrived = 0;
+  private sorted: EntryCursor = new Entries();
+  /** Whether `sorted` is at an entry, the first of the next partition. */
+  private hasMore = false;
 
-/** Holds every row. Rows come out partition by partition in order, or with no ORDER BY as they came. */
-export function waitingWindow(spec: WindowSpec, context: OperatorContext): Operator {
-  const keyOf = rowKeyFor(spec.partitionBy);
-  const order = rowOrder(spec.orderBy, context.settings);
-  const ordered = spec.orderBy.length > 0;
-  const startPartition = partitionStarter(spec, context);
-  const partitions = new Map<Key, Partition>();
-  /** With no ORDER BY, the partition of each row. */
-  const arrivals: Partition[] = [];
+  private readonly partition: Spool;
+  private readonly index: SpoolIndex;
+  private readonly firstKey = new Page();
+  private readonly calls: WindowCalls;
+  private states: CallState[] = [];
+  private readonly statesShare: Share;
+  private statesBytes = 0;
 
-  function open(key: Key): Partition {
-    checkEntries(partitions.size + 1, HOLDER);
-    const partition = { rows: [], ledger: new Ledger(context.memory, HOLDER), next: undefined };
-    partition.ledger.add(4 * ENTRY_BYTES + sizeOf(key));
-    partitions.set(key, partition);
-    return partition;
+  private readonly other: HeldRow;
+  private readonly read: readonly number[];
+  private readonly decoded: { row: Value[]; serial: number }[];
+  /** How many rows the earlier partitions had. */
+  private passed = 0;
+
+  constructor(
+    private readonly spec: WindowSpec,
+    memory: Memory,
+    settings: Settings,
+  ) {
+    this.row = new HeldRow(spec.width, spec.calls.length + 1);
+    this.sorter = new Sorter(new Share(memory, WINDOW_HOLDER));
+    this.partition = new Spool(new Share(memory, WINDOW_HOLDER), 'memory');
+    this.statesShare = new Share(memory, WINDOW_HOLDER);
+    this.index = new SpoolIndex(this.partition);
+    this.calls = new WindowCalls(spec, settings, (position) => this.rowAt(position));
+    this.other = new HeldRow(spec.width);
+    this.read = [...new Set([...positionsRead(spec.calls), ...spec.orderBy.map(({ index }) => index)])];
+    this.decoded = Array.from({ length: DECODED_ROWS }, () => ({
+      row: new Array(spec.width).fill(null),
+      serial: -1,
+    }));
   }
 
-  function endOfPeers(rows: readonly Row[], start: number): number {
-    const first = order.prepare(rows[start]);
-    let end = start + 1;
-    while (end < rows.length && order.compare(first, order.prepare(rows[end])) === 0) end++;
-    return end;
+  take(entries: Entries): void {
+    const { page } = entries;
+    while (entries.next()) {
+      this.arrived++;
+      page.words[entries.at + ORDINAL] ||= this.arrived;
+      this.sorter.add(page, entries.at);
+    }
   }
 
-  function begin(partition: Partition): () => Row | Error {
-    const arrived = partition.rows.splice(0);
-    const rows = ordered ? sortedRows(arrived, order) : arrived;
-    const cursor = new Cursor((position) => rows[position]);
-    cursor.partitionSize = rows.length;
-    partition.ledger.add(partitionBytes(spec));
-    const compute = startPartition(cursor, partition.ledger);
-
-    return () => {
-      const position = ++cursor.position;
-      if (position === cursor.peersEnd) {
-        cursor.peersStart = position;
-        cursor.peersEnd = endOfPeers(rows, position);
-        cursor.peerGroup++;
-      }
-      const output = compute(rows[position]);
-      if (position === rows.length - 1) {
-        partition.next = undefined;
-        partition.ledger.clear();
-      }
-      return output;
-    };
+  end(): void {
+    this.sorted = this.sorter.sorted();
+    this.hasMore = this.sorted.next();
   }
 
-  function nextOf(partition: Partition): Row | Error {
-    partition.next ??= begin(partition);
-    return partition.next();
+  next(): boolean {
+    const { calls, index, row } = this;
+    if (++calls.position >= calls.partitionSize && !this.beginPartition()) return false;
+    if (calls.position === calls.peersEnd) this.beginPeers();
+    const failure = calls.compute(this.states, row.computed);
+    this.account(calls.weigh(this.states));
+    index.moveTo(calls.position);
+    row.moveTo(index.page, index.at);
+    row.computed[this.states.length] = row.ordinal;
+    if (failure) throw failure;
+    return true;
   }
 
-  return {
-    push(row) {
-      const key = keyOf(row);
-      const partition = partitions.get(key) ?? open(key);
-      partition.ledger.add(ENTRY_BYTES + sizeOf(row));
-      partition.rows.push(row.slice());
-      if (!ordered) arrivals.push(partition);
-    },
+  settle(): void {
+    this.sorter.settle();
+  }
 
-    *flush() {
-      for (const partition of arrivals.splice(0)) yield nextOf(partition);
-      for (const partition of partitions.values()) {
-        for (let left = partition.rows.length; left > 0; left--) yield nextOf(partition);
-      }
-      partitions.clear();
-    },
-  };
+  save(sink: EntrySink): void {
+    this.sorter.copyTo(sink);
+  }
+
+  clear(): void {
+    this.hasMore = false;
+    this.beginPartition();
+    this.sorter.clear();
+    this.account(0);
+    this.arrived = 0;
+  }
+
+  private beginPartition(): boolean {
+    const { partition, sorted, calls, firstKey } = this;
+    this.passed += partition.count;
+    partition.clear();
+    this.index.forget();
+    calls.partitionSize = 0;
+    if (!this.hasMore) return false;
+    firstKey.clear();
+    firstKey.openLike(sorted.page, sorted.at, 0);
+    const numberSize = this.spec.isPartitioned ? NUMBER_KEY_SIZE : 0;
+    do {
+      partition.add(sorted.page, sorted.at);
+      this.hasMore = sorted.next();
+    } while (
+      this.hasMore &&
+      compareWords(firstKey.words, KEY, sorted.page.words, sorted.at + KEY, numberSize) === 0
+    );
+    this.states = calls.init();
+    calls.partitionSize = partition.count;
+    calls.position = 0;
+    calls.peersEnd = 0;
+    calls.peerGroup = -1;
+    return true;
+  }
+
+  private beginPeers(): void {
+    const { calls, index } = this;
+    index.moveTo(calls.position);
+    const { page, at } = index;
+    calls.peerGroup++;
+    calls.peersStart = calls.position;
+    calls.peersEnd = this.spec.orderBy.length === 0 ? calls.partitionSize : calls.position + 1;
+    for (; calls.peersEnd < calls.partitionSize; calls.peersEnd++) {
+      index.moveTo(calls.peersEnd);
+      if (!sameKey(page.words, at, index.page.words, index.at)) break;
+    }
+  }
+
+  private rowAt(position: number): Row {
+    const { index, other } = this;
+    const decoded = this.decoded[position % DECODED_ROWS];
+    if (decoded.serial === this.passed + position) return decoded.row;
+    decoded.serial = this.passed + position;
+    index.moveTo(position);
+    other.moveTo(index.page, index.at);
+    for (const slot of this.read) decoded.row[slot] = other.value(slot);
+    return decoded.row;
+  }
+
+  private account(bytes: number): void {
+    const grown = bytes - this.statesBytes;
+    if (grown === 0) return;
+    this.statesBytes = bytes;
+    this.statesShare.addOnHeap(grown);
+    if (grown > 0) this.statesShare.check();
+  }
 }

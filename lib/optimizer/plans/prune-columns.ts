@@ -63,7 +63,11 @@ function inputsOf(plan: Plan): readonly Column[] {
   ];
   switch (plan.kind) {
     case 'aggregate':
-      return [...plan.keys, ...plan.calls.flatMap(ofCall), ...(plan.watermark ? [plan.watermark.time] : [])];
+      return [
+        ...plan.keys,
+        ...plan.calls.flatMap(ofCall),
+        ...(plan.watermark ? [plan.watermark.time, plan.watermark.isLast] : []),
+      ];
     case 'window':
       return [
         ...plan.partitionBy,

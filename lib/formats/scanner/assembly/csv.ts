@@ -62,10 +62,10 @@ export function setTable(offsetsAt: usize, entriesAt: usize, size: usize): void 
 }
 
 /**
- * Fills an entry for each of up to `limit` records that start before `stop`, and gives their count.
+ * Fills an entry for each of up to `limit` records, and gives their count.
  * The entry after the last holds the start and line of what follows them. Lines count from 0.
  */
-export function scan(start: usize, end: usize, stop: usize, limit: u32): u32 {
+export function scan(start: usize, end: usize, limit: u32): u32 {
   const separator = delimiter;
   const separators = i8x16.splat(<i8>separator);
   let count: u32 = 0;
@@ -128,7 +128,7 @@ export function scan(start: usize, end: usize, stop: usize, limit: u32): u32 {
     recordStart = cellStart;
     column = 0;
     beginRecord(entry, recordStart, ++line);
-    if (++count === limit || recordStart >= stop) break;
+    if (++count === limit || recordStart >= end) break;
   }
   return count;
 }

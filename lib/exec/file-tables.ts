@@ -1,0 +1,79 @@
+import type { Warning } from '../errors/warnings.js';
+import { schemaOf } from '../formats/index.js';
+import type { InputOptions } from '../formats/options.js';
+import type { Host } from './host.js';
+import { layoutOf, notesOf } from './reading/layout.js';
+import type { ByteSource } from './reading/source.js';
+import type { OpenedSource } from './reading/split.js';
+import { readersOver } from './reading/survey.js';
+import type { Statement } from './statement.js';
+import { NamesWanted, namesSeen, skipRecords, type TableFacts, wordsAsFields } from './tables.js';
+
+export async function openSources(
+  sources: readonly ByteSource[],
+  options: InputOptions,
+  host: Host,
+): Promise<OpenedSource[]> {
+  const opened: OpenedSource[] = [];
+  for (const source of sources)
+    opened.push({ source, options, layout: await layoutOf(source, options, host) });
+  return opened;
+}
+
+export function schemaOfSources(
+  sources: readonly OpenedSource[],
+  declared: InputOptions['declared'],
+): TableFacts['schema'] {
+  return schemaOf(
+    sources.map(({ layout }) => layout),
+    declared,
+    sources.map(({ source }) => source.name),
+  );
+}
+
+export function notesOfSources(sources: readonly OpenedSource[]): Warning[] {
+  return sources.flatMap(({ layout, source }) => notesOf(layout, source.name));
+}
+
+/** Tables that stay in their files, and are read as the input is: when a run needs them, and on all its threads. */
+export class FileTables {
+  /** For `prepare`. */
+  readonly facts = new Map<string, TableFacts>();
+  readonly sources = new Map<string, readonly OpenedSource[]>();
+
+  constructor(private readonly host: Host) {}
+
+  async add(name: string, sources: readonly ByteSource[], options: InputOptions): Promise<void> {
+    const opened = await openSources(sources, options, this.host);
+    this.sources.set(name, opened);
+    const size = sources.reduce((sum, source) => sum + (source.size ?? 0), 0);
+    this.facts.set(name, { schema: schemaOfSources(opened, options.declared), size });
+  }
+
+  /** Does something that compiles the statement. A table whose fields that turns out to depend on is read for them. */
+  async compiling<Result>(statement: Statement, compile: () => Result): Promise<Result> {
+    for (;;) {
+      try {
+        return compile();
+      } catch (error) {
+        if (!(error instanceof NamesWanted)) throw error;
+        (this.facts.get(error.table) as TableFacts).names = await this.namesIn(error.table, statement);
+      }
+    }
+  }
+
+  close(): void {
+    for (const { source } of [...this.sources.values()].flat()) source.close();
+  }
+
+  private async namesIn(table: string, { parts: { sql, settings } }: Statement): Promise<string[]> {
+    const [fields, names] = [wordsAsFields(sql), new Set<string>()];
+    for (const source of this.sources.get(table) ?? []) {
+      for await (const reader of readersOver(source, { fields, settings, host: this.host, use: 'again' })) {
+        skipRecords(() => reader.next());
+        for (const name of namesSeen(reader, fields)) names.add(name);
+      }
+    }
+    return [...names];
+  }
+}

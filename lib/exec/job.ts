@@ -1,0 +1,173 @@
+import { SqlxError, withDetails } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
+import type { SourceLayout } from '../formats/format.js';
+import { isParallel } from '../physical/explain.js';
+import type { Pipeline } from '../physical/plan.js';
+import { FileTables, notesOfSources, openSources, schemaOfSources } from './file-tables.js';
+import type { StartThread } from './host.js';
+import type { RunOptions } from './options.js';
+import type { Program } from './program.js';
+import { Pass } from './reading/pass.js';
+import type { ByteSource } from './reading/source.js';
+import type { OpenedSource } from './reading/split.js';
+import type { Outlet } from './result.js';
+import { Run, tableOf } from './run.js';
+import type { Statement } from './statement.js';
+import { Pool } from './threads/pool.js';
+import { Scheduler } from './threads/scheduler.js';
+
+export interface JobParts {
+  readonly tables?: FileTables | undefined;
+  /** Without it the job stays on this thread. */
+  readonly startThread?: StartThread | undefined;
+}
+
+/** Runs a statement over files and pipes: it finds their formats, binds the query to them, and reads them. */
+export class Job {
+  /** Present once the query is bound. */
+  run: Run | undefined;
+  private input: readonly OpenedSource[] = [];
+  private readonly tables: FileTables;
+  private pool: Pool | undefined;
+  private pass: Pass | undefined;
+  private fileBytes = 0;
+
+  constructor(
+    private readonly statement: Statement,
+    private readonly sources: readonly ByteSource[],
+    private readonly options: RunOptions,
+    private readonly parts: JobParts = {},
+  ) {
+    this.tables = parts.tables ?? new FileTables(options.host);
+  }
+
+  /** How much of the input has been read, over all passes. */
+  get bytesRead(): number {
+    const piped = this.sources.reduce((sum, source) => sum + (source.seekable ? 0 : source.bytesRead), 0);
+    const isInFile = this.pass?.sources === this.input && this.sources.every((source) => source.seekable);
+    return piped + this.fileBytes + (isInFile ? (this.pass?.position ?? 0) : 0);
+  }
+
+  /** Reads as much of each source as shows its columns, and binds the query to them. */
+  async bind(): Promise<Program> {
+    const { statement, options } = this;
+    const { declared } = statement.parts;
+    this.input = await openSources(this.sources, { ...options.reading, declared }, options.host);
+    try {
+      const schema = schemaOfSources(this.input, declared);
+      return await this.tables.compiling(statement, () => statement.programFor(schema));
+    } catch (error) {
+      const wasGuessed =
+        !options.reading.input && !this.sources[0]?.name && this.layouts(this.input)[0]?.columns;
+      throw wasGuessed ? withFormatHint(error) : error;
+    }
+  }
+
+  async execute(outlet: Outlet): Promise<void> {
+    const { statement, tables, options } = this;
+    try {
+      // A query that reads no input does not wait for any.
+      const readsInput = await tables.compiling(statement, () => statement.readsInput);
+      const program = readsInput ? await this.bind() : statement.programFor();
+      const run = new Run(
+        program,
+        options,
+        options.output === 'same' ? this.usualOutput(program) : options.output,
+        outlet,
+      );
+      this.run = run;
+      await this.drive(run);
+    } finally {
+      this.pool?.close();
+      this.run?.close();
+      tables.close();
+      for (const source of this.sources) source.close();
+    }
+  }
+
+  /** How the source of this name is written, once the query is bound. */
+  layoutNamed(name: string | undefined): SourceLayout | undefined {
+    const all = [...this.input, ...[...this.tables.sources.values()].flat()];
+    return this.layouts(all.filter(({ source }) => source.name === name))[0];
+  }
+
+  /** Stops reading. The job then ends as if the input had, with the rows that it has. */
+  interrupt(): void {
+    if (this.run) this.run.interrupted = true;
+    for (const source of this.sources) if (source.live) source.close();
+  }
+
+  private async drive(run: Run): Promise<void> {
+    await run.perform(
+      run.begin(notesOfSources([...this.input, ...[...this.tables.sources.values()].flat()])),
+    );
+    try {
+      for (let scan = await run.perform(run.advance()); scan; scan = await run.perform(run.advance()))
+        await this.read(run, scan);
+    } catch (error) {
+      // Every row before an error is delivered first.
+      await run.perform(run.idle());
+      throw error;
+    }
+  }
+
+  private async read(run: Run, pipeline: Pipeline): Promise<void> {
+    const table = tableOf(pipeline);
+    const sources = table === undefined ? this.input : (this.tables.sources.get(table) ?? []);
+    const pass = new Pass(run, pipeline, sources, (bytes) => {
+      if (table === undefined) this.fileBytes += bytes;
+    });
+    const isLive = sources.some(({ source }) => source.live);
+    const stopWatching = isLive
+      ? run.warnings.watch(
+          () => pass.counts.records > 0,
+          () => pass.noteSightings(),
+        )
+      : undefined;
+    const pool = isParallel(pass.pipeline) ? this.poolFor(run) : undefined;
+    this.pass = pass;
+    try {
+      if (pass.isWanted) await (pool ? new Scheduler(pass, pool).run() : pass.readInOrder());
+      pass.noteSightings();
+    } finally {
+      stopWatching?.();
+      pass.close();
+    }
+  }
+
+  private poolFor({ program, format, writesInOrder, options }: Run): Pool | undefined {
+    const { startThread } = this.parts;
+    const { threads, writing, tuning } = options;
+    if (!startThread || threads < 2 || typeof format !== 'string' || format === 'objects') return undefined;
+    this.pool ??= new Pool(startThread, {
+      input: program.catalog.input,
+      format,
+      writesInOrder,
+      writing,
+      tuning,
+    });
+    return this.pool;
+  }
+
+  private layouts(sources: readonly OpenedSource[]): SourceLayout[] {
+    return sources.flatMap(({ layout }) => (layout === 'empty' ? [] : [layout]));
+  }
+
+  private usualOutput(program: Program): string {
+    const [layout] = this.layouts(this.input);
+    return (program.givesStar && layout?.outputOfStar) || layout?.output || 'ndjson';
+  }
+}
+
+/** A JSON log that opens with a line of plain text looks like CSV. */
+function withFormatHint(error: unknown): unknown {
+  if (
+    !(error instanceof SqlxError) ||
+    error.code !== 'UNRESOLVED_COLUMN' ||
+    error.hint?.startsWith('Did you mean')
+  )
+    return error;
+  const hint =
+    `${error.hint ?? ''} The input was read as CSV; if it is JSON, pass ${option('input', 'ndjson')}.`.trim();
+  return withDetails(new SqlxError(error.kind, error.code, error.reason, { hint }), error.details);
+}

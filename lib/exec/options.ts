@@ -1,0 +1,55 @@
+import type { SqlxError } from '../errors/error.js';
+import type { Warning } from '../errors/warnings.js';
+import type { Backend } from '../evaluate/index.js';
+import type { OutputFormat } from '../formats/index.js';
+import type { BigintForm } from '../formats/objects/to-host.js';
+import type { InputOptions } from '../formats/options.js';
+import type { WriterOptions } from '../formats/writer.js';
+import type { Host } from './host.js';
+
+/** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
+export type OnError = 'fail' | 'skip' | ((error: SqlxError) => unknown);
+
+/** How one run goes, with every default filled in. */
+export interface RunOptions {
+  readonly reading: InputOptions;
+  readonly encoding: string | undefined;
+  /** `same` follows the input's format. */
+  readonly output: OutputFormat | 'same' | 'objects';
+  readonly writing: Pick<WriterOptions, 'flatten' | 'allColumns' | 'width' | 'color'>;
+  readonly bigint: BigintForm;
+  readonly onError: OnError;
+  readonly onWarning: (warning: Warning) => void;
+  readonly strict: boolean;
+  readonly maxErrors: number;
+  readonly maxMemory: number;
+  readonly maxSpill: number;
+  readonly threads: number;
+  readonly tuning: Tuning;
+  readonly host: Host;
+}
+
+/** Switches between each fast path and its plain twin, and the sizes at which paths change. Only the tests set them. */
+export interface Tuning {
+  readonly backend: Backend;
+  readonly scanner: boolean;
+  readonly optimized: boolean;
+  /** Threads take a file in splits of about this many bytes. */
+  readonly splitSize: number;
+  /** An input of fewer bytes is done before a thread could start. */
+  readonly bytesForThreads: number;
+  /** Whether to wait for the threads to start. Without that a small file never reaches one. */
+  readonly awaitThreads: boolean;
+  /** State smaller than this is not worth a trip to the disk. */
+  readonly leastSpill: number;
+}
+
+export const DEFAULT_TUNING: Tuning = {
+  backend: 'generated',
+  scanner: true,
+  optimized: true,
+  splitSize: 1024 * 1024,
+  bytesForThreads: 16 * 1024 * 1024,
+  awaitThreads: false,
+  leastSpill: 256 * 1024,
+};

@@ -1,0 +1,146 @@
+import { type Backend, evaluatorFor, projectorFor } from '../../evaluate/index.js';
+import type { Cursor } from '../../formats/reader.js';
+import type { OutputRow } from '../../formats/writer.js';
+import { sharing } from '../../optimizer/expressions/share-subexpressions.js';
+import { type Column, caseWhen, chain, type Expr, FALSE, TRUE } from '../../tree/expression.js';
+import type { Item } from '../../tree/plan.js';
+import { largerThan, mapChildren, termsOf } from '../../tree/traverse.js';
+import type { Value } from '../../values/value.js';
+import { numberWantedOf, textTestIn } from './byte-tests.js';
+
+/** A predicate of more nodes than this decodes each field once, and makes no test on bytes. */
+const MOST_NODES_ON_BYTES = 300;
+
+/** Does something with the current row. Anything but `true` from a test drops the row. */
+export type Action = (registers: readonly Value[]) => unknown;
+
+/** What may stand in for a field that is only passed on. */
+export type Passing = 'values' | 'bytes' | 'text as bytes' | 'objects';
+
+interface Field {
+  readonly cursor: Cursor;
+  readonly index: number;
+}
+
+/**
+ * Where each column of one pipeline is: in a register, or still in a cursor. It compiles expressions to
+ * ask a cursor for just what they need, so no record is ever built.
+ */
+export class Bindings {
+  readonly registers: Value[] = [];
+  private readonly layout = new Map<number, number | (() => Value)>();
+  private readonly fields = new Map<number, Field>();
+  private standIns = 0;
+
+  constructor(readonly backend: Backend) {}
+
+  bindField(column: Column, cursor: Cursor, index: number): void {
+    this.layout.set(column.id, cursor.field(index));
+    this.fields.set(column.id, { cursor, index });
+  }
+
+  bindGetter(column: Column, get: () => Value): void {
+    this.layout.set(column.id, get);
+    this.fields.delete(column.id);
+  }
+
+  /** Gives the first of the columns' new registers. */
+  allocate(columns: readonly Column[]): number {
+    const start = this.registers.length;
+    for (const { id } of columns) {
+      this.layout.set(id, this.registers.push(null) - 1);
+      this.fields.delete(id);
+    }
+    return start;
+  }
+
+  /** As in Spark, a filter stops at its first term that is not true, so an earlier term guards a later one. */
+  test(condition: Expr): Action {
+    const terms = termsOf('and', this.lower([condition])[0]);
+    const guarded = terms.map((term, index) =>
+      index < terms.length - 1 ? caseWhen(term, TRUE, FALSE) : term,
+    );
+    return evaluatorFor(chain('and', guarded), this.layout, this.backend);
+  }
+
+  /** Binds the items' columns. One that only renames another costs nothing. */
+  compute(items: readonly Item[]): Action | undefined {
+    const computed = items.filter(({ expr }) => expr.kind !== 'column');
+    const renamed = items.flatMap(({ column, expr }) =>
+      expr.kind === 'column'
+        ? [{ column, place: this.layout.get(expr.id), field: this.fields.get(expr.id) }]
+        : [],
+    );
+    const action = computed.length > 0 ? this.assign(computed) : undefined;
+    for (const { column, place, field } of renamed) {
+      if (place === undefined) throw new Error(`The plan does not supply the column ${column.name}.`);
+      this.layout.set(column.id, place);
+      if (field) this.fields.set(column.id, field);
+    }
+    return action;
+  }
+
+  /** Computes each item, a plain column too, into a register of its own. */
+  assign(items: readonly Item[]): Action {
+    const exprs = this.lower(items.map(({ expr }) => expr));
+    const action = projectorFor(exprs, this.layout, this.backend, this.registers, this.registers.length);
+    this.allocate(items.map(({ column }) => column));
+    return action;
+  }
+
+  /** Gives what collects the expressions' values in a row, which it uses again. */
+  gather(exprs: readonly Expr[], passing: Passing): (registers: readonly Value[]) => OutputRow {
+    return projectorFor(
+      this.lower(exprs.map((expr) => this.passed(expr, passing))),
+      this.layout,
+      this.backend,
+    );
+  }
+
+  private passed(expr: Expr, passing: Passing): Expr {
+    const field = expr.kind === 'column' && passing !== 'values' ? this.fields.get(expr.id) : undefined;
+    if (!field) return expr;
+    const { cursor, index } = field;
+    const read =
+      passing === 'objects' ? cursor.passOn?.(index) : cursor.verbatim?.(index, passing === 'text as bytes');
+    // Nothing computes with it: it goes straight to a writer, which knows what it is.
+    return read ? this.standIn(expr, expr as Column, read as () => Value) : expr;
+  }
+
+  private lower(exprs: readonly Expr[]): Expr[] {
+    const lowered = exprs.map((expr) =>
+      largerThan(MOST_NODES_ON_BYTES, [expr]) ? expr : this.onBytes(expr, expr),
+    );
+    const isDecoded = (expr: Expr): boolean =>
+      expr.kind === 'column' && typeof this.layout.get(expr.id) === 'function';
+    return lowered.map(sharing(lowered, isDecoded, 'decoded'));
+  }
+
+  private onBytes(expr: Expr, parent: Expr): Expr {
+    const text = textTestIn(expr);
+    const column = text?.field ?? numberWantedOf(parent, expr);
+    const field = column && this.fields.get(column.id);
+    if (!field?.cursor[text ? 'test' : 'number'])
+      return mapChildren(expr, (child) => this.onBytes(child, expr));
+    const { cursor, index } = field;
+    const evaluate = evaluatorFor(expr, this.layout, this.backend);
+    const slow = (): Value => evaluate(this.registers);
+    const signed = (test: () => Value): (() => Value) => (text?.negated ? negation(test) : test);
+    const read = text ? cursor.test?.(index, text.test, signed(slow)) : cursor.number?.(index, slow);
+    return this.standIn(expr, column as Column, signed(read as () => Value));
+  }
+
+  /** A new column whose value `read` gives in place of `expr`. It has the field's name, for errors. */
+  private standIn(expr: Expr, field: Column, read: () => Value): Column {
+    const id = -++this.standIns;
+    this.layout.set(id, read);
+    return { ...field, id, type: expr.type };
+  }
+}
+
+function negation(test: () => Value): () => Value {
+  return () => {
+    const holds = test();
+    return holds === null ? null : !holds;
+  };
+}

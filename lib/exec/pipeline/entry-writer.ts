@@ -1,0 +1,74 @@
+import { HASH, hashOfKey } from '../../batch/entry.js';
+import { writeOrigin } from '../../batch/held-row.js';
+import type { Page } from '../../batch/page.js';
+import { writeValue, writeWords } from '../../batch/values.js';
+import type { Cursor } from '../../formats/reader.js';
+import type { OutputRow } from '../../formats/writer.js';
+import type { Key, OrderKey, Stage } from '../../physical/plan.js';
+import { KeyWriter } from '../../state/keys.js';
+import { MatchKeyWriter } from '../../state/match-keys.js';
+import type { Expr } from '../../tree/expression.js';
+import type { Settings } from '../../values/value.js';
+
+/** Writes rows as the entries that a stage takes. */
+export class EntryWriter {
+  /** What each row must hold. A column that is both key and value is there once. */
+  readonly exprs: Expr[] = [];
+  private readonly key: KeyWriter | MatchKeyWriter | undefined;
+  private readonly isHashed: boolean;
+  private readonly order: KeyWriter | undefined;
+  private readonly values: readonly number[];
+
+  constructor(
+    stage: Stage,
+    private readonly page: Page,
+    /** The cursor whose record is to blame for each row, if the stage wants to know. */
+    private readonly origin: Cursor | undefined,
+    private readonly settings: Settings,
+  ) {
+    this.key = stage.key && this.writerFor(stage.key);
+    this.isHashed = stage.key !== undefined && stage.key.purpose !== 'order';
+    this.order = stage.order && this.orderWriter(stage.order);
+    this.values = stage.values.map((column) => this.indexOf(column));
+  }
+
+  write(row: OutputRow): void {
+    const { page, values, order } = this;
+    const at = page.open();
+    page.closeKey(this.key ? this.key.write(page, row) : 0);
+    if (this.isHashed) page.words[at + HASH] = hashOfKey(page.words, at);
+    if (this.origin) writeOrigin(page, this.origin);
+    if (order) writeWords(page, order, row);
+    for (let index = 0; index < values.length; index++) writeValue(page, row[values[index]]);
+    page.close();
+  }
+
+  private writerFor({ purpose, parts }: Key): KeyWriter | MatchKeyWriter {
+    if (purpose === 'order') return this.orderWriter(parts);
+    if (purpose === 'match')
+      return new MatchKeyWriter(
+        parts.map((part) => ({ ...part, index: this.indexOf(part.expr) })),
+        this.settings,
+      );
+    return new KeyWriter(
+      parts.map((column) => ({ index: this.indexOf(column), type: column.type })),
+      purpose,
+      this.settings,
+    );
+  }
+
+  private orderWriter(keys: readonly OrderKey[]): KeyWriter {
+    const parts = keys.map(({ column, descending, nullsFirst }) => ({
+      index: this.indexOf(column),
+      type: column.type,
+      descending,
+      nullsFirst,
+    }));
+    return new KeyWriter(parts, 'order', this.settings);
+  }
+
+  private indexOf(expr: Expr): number {
+    const index = this.exprs.indexOf(expr);
+    return index < 0 ? this.exprs.push(expr) - 1 : index;
+  }
+}

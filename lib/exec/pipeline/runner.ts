@@ -1,0 +1,226 @@
+import { Batch, type ObjectRows } from '../../batch/batch.js';
+import { Page } from '../../batch/page.js';
+import { isRowError, type SqlxError } from '../../errors/error.js';
+import { type Backend, compileFunction } from '../../evaluate/compile.js';
+import type { Cursor } from '../../formats/reader.js';
+import type { OutputRow } from '../../formats/writer.js';
+import type { Pipeline, Stage } from '../../physical/plan.js';
+import type { KeyIndex } from '../../state/key-table.js';
+import { isUntyped } from '../../types/traits.js';
+import type { Settings, Value } from '../../values/value.js';
+import { type Action, Bindings, type Passing } from './bindings.js';
+import { EntryWriter } from './entry-writer.js';
+import { Generating, type Loop } from './generating.js';
+import { Probing } from './probing.js';
+
+/** Where the rows of the result are written. */
+export interface ResultTarget {
+  readonly output: Page | ObjectRows;
+  readonly passing: Passing;
+  write(row: OutputRow): void;
+}
+
+export interface RunnerContext {
+  readonly settings: Settings;
+  readonly backend: Backend;
+  readonly result: ResultTarget;
+  /** Whether the first bad record ends the run, so that there is no use in reading on. */
+  readonly failsFast: boolean;
+  tableOf(stage: Stage): KeyIndex;
+}
+
+/** A pipeline's source: a cursor, and the way to move it. */
+export interface Rows {
+  readonly cursor: Cursor;
+  /** Moves to the next row, if there is one for now. For a bad one it moves, then throws a row error. */
+  next(): boolean;
+}
+
+/** Reads something that is known about the current record, such as its file's name. */
+export type Facts = (name: string) => () => Value;
+
+/** A batch is full at this many bytes, or objects. */
+const [BATCH_BYTES, BATCH_OBJECTS] = [128 * 1024, 512];
+const BATCH_RECORDS = 16_384;
+/** A record counts whole or not at all, unless its rows fill this many batches. */
+const BATCHES_A_RECORD = 128;
+
+interface Level {
+  readonly loop: Loop;
+  readonly passes: Action;
+}
+
+/** One pipeline, compiled for one cursor. Its steps are fused: a record goes through them all before the next is read. */
+export class Runner {
+  readonly batch: Batch;
+  private readonly registers: Value[];
+  private readonly passes: Action;
+  private readonly levels: Level[] = [];
+  private readonly gather: (registers: readonly Value[]) => OutputRow;
+  private readonly target: Pick<ResultTarget, 'write'>;
+  private readonly fullAt: number;
+  private readonly rollsBack: boolean;
+
+  /** The innermost loop that is open, where the last batch ended within a record. */
+  private depth = -1;
+  /** The batch's length and rows before the current record. */
+  private lengthBefore = 0;
+  private rowsBefore = 0;
+
+  constructor(
+    readonly pipeline: Pipeline,
+    readonly rows: Rows,
+    private readonly context: RunnerContext,
+    facts: Facts = () => () => '',
+  ) {
+    const { settings, backend, result } = context;
+    const { sink, steps } = pipeline;
+    const bindings = new Bindings(backend);
+    this.registers = bindings.registers;
+
+    const loops: Loop[] = [];
+    const stretches: Stretch[] = [bindSource(pipeline, rows.cursor, facts, bindings)];
+    for (const step of steps) {
+      const stretch = stretches[loops.length];
+      if (step.kind === 'filter') stretch.push({ test: bindings.test(step.condition) });
+      else if (step.kind === 'compute') stretch.push({ action: bindings.compute(step.items) });
+      else {
+        loops.push(
+          step.kind === 'probe'
+            ? new Probing(step, context.tableOf(step.table), bindings, settings)
+            : new Generating(step, bindings),
+        );
+        stretches.push([]);
+      }
+    }
+    this.passes = fused(stretches[0], backend);
+    this.levels = loops.map((loop, index) => ({ loop, passes: fused(stretches[index + 1], backend) }));
+
+    if (sink.kind === 'result') {
+      this.batch = new Batch(result.output);
+      this.target = result;
+      this.gather = bindings.gather(sink.columns, result.passing);
+    } else {
+      const page = new Page();
+      page.keepsObjects = result.passing === 'objects';
+      const writer = new EntryWriter(sink, page, sink.keepsOrigin ? rows.cursor : undefined, settings);
+      this.batch = new Batch(page);
+      this.target = writer;
+      this.gather = bindings.gather(writer.exprs, 'text as bytes');
+    }
+    this.fullAt = this.batch.output instanceof Page ? BATCH_BYTES : BATCH_OBJECTS;
+    // A result's writer takes back a row that fails, and keeps what else it has written, such as a header.
+    this.rollsBack = sink.kind !== 'result' || loops.length > 0;
+  }
+
+  /** Adds to the batch until it has grown by a batch's worth, and then gives false, or until the rows run out for now. */
+  fill(): boolean {
+    const { batch } = this;
+    const [fullAt, lastRecord] = [batch.output.length + this.fullAt, batch.records + BATCH_RECORDS];
+    for (;;) {
+      try {
+        return this.run(fullAt, lastRecord);
+      } catch (error) {
+        if (!isRowError(error)) throw error;
+        this.refuse(error);
+        if (this.context.failsFast) return false;
+      }
+    }
+  }
+
+  /** Empties the batch, and drops the rest of a record that it ended in. */
+  reset(): void {
+    this.batch.clear();
+    this.depth = -1;
+  }
+
+  private run(fullAt: number, lastRecord: number): boolean {
+    const { batch, rows, registers, levels } = this;
+    const { output } = batch;
+    while (output.length < fullAt && batch.records < lastRecord) {
+      this.lengthBefore = output.length;
+      this.rowsBefore = batch.rows;
+      if (this.depth < 0) {
+        batch.records++;
+        if (!rows.next()) {
+          batch.records--;
+          return true;
+        }
+        if (!this.passes(registers)) continue;
+        if (levels.length === 0) {
+          this.emit();
+          continue;
+        }
+        levels[0].loop.open();
+        this.depth = 0;
+      }
+      this.fanOut(output.length + BATCHES_A_RECORD * this.fullAt);
+    }
+    return false;
+  }
+
+  private fanOut(fullAt: number): void {
+    const { levels, registers } = this;
+    const { output } = this.batch;
+    let { depth } = this;
+    while (depth >= 0 && output.length < fullAt) {
+      const { loop, passes } = levels[depth];
+      if (!loop.next()) depth--;
+      else if (!passes(registers)) continue;
+      else if (depth + 1 < levels.length) levels[++depth].loop.open();
+      else this.emit();
+    }
+    this.depth = depth;
+  }
+
+  private emit(): void {
+    this.target.write(this.gather(this.registers));
+    this.batch.rows++;
+  }
+
+  private refuse({ code, reason, details }: SqlxError): void {
+    const { batch } = this;
+    const { cursor } = this.rows;
+    this.depth = -1;
+    if (this.rollsBack) batch.output.length = this.lengthBefore;
+    batch.rows = this.rowsBefore;
+    const located = { ...details, line: details.line ?? cursor.line, record: details.record ?? cursor.raw() };
+    batch.faults.push({ code, reason, details: located, position: batch.output.length, rows: batch.rows });
+  }
+}
+
+/** The steps between two loops. */
+type Stretch = { readonly test?: Action; readonly action?: Action | undefined }[];
+
+function bindSource({ source }: Pipeline, cursor: Cursor, facts: Facts, bindings: Bindings): Stretch {
+  if (source.kind === 'held') {
+    for (const [index, column] of source.columns.entries())
+      if (column) bindings.bindField(column, cursor, index);
+    return [];
+  }
+  const fields = source.reads.filter((read) => 'path' in read).map(({ column }) => column);
+  for (const [index, column] of fields.entries()) bindings.bindField(column, cursor, index);
+  for (const read of source.reads) if ('fact' in read) bindings.bindGetter(read.column, facts(read.fact));
+  // A declared column is read for every record, because that is what checks it.
+  const declared = fields.filter(({ type }) => !isUntyped(type)).map((column) => ({ column, expr: column }));
+  return declared.length > 0 ? [{ action: bindings.assign(declared) }] : [];
+}
+
+/** One function that does the steps in order, and says whether the row has passed all the tests. */
+function fused(stretch: Stretch, backend: Backend): Action {
+  const steps = stretch.filter(({ test, action }) => test ?? action);
+  const terms = steps.map(({ test }, index) =>
+    test ? `c${index}(registers) === true` : `(c${index}(registers), true)`,
+  );
+  const generated =
+    backend === 'generated' &&
+    compileFunction<Action>(
+      `(registers) => ${terms.join(' && ') || 'true'}`,
+      steps.map(({ test, action }) => test ?? action),
+    );
+  return (
+    generated ||
+    ((registers) =>
+      steps.every(({ test, action }) => (test ? test(registers) === true : action?.(registers))))
+  );
+}

@@ -1,0 +1,127 @@
+import { Builder } from '../analyzer/builder.js';
+import type { Catalog } from '../analyzer/context.js';
+import { type Analysis, analyze } from '../analyzer/index.js';
+import { withDetails } from '../errors/error.js';
+import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
+import type { ResultShape } from '../formats/writer.js';
+import { optimize } from '../optimizer/index.js';
+import { explainPhysical } from '../physical/explain.js';
+import type { PhysicalPlan } from '../physical/plan.js';
+import { physicalPlan } from '../physical/planner.js';
+import { timingOf, waits } from '../physical/timing.js';
+import { outputOf, type Plan } from '../tree/plan.js';
+import { PlanPrinter } from '../tree/print-plan.js';
+import { printQuery } from '../tree/print-syntax.js';
+import type { Query } from '../tree/query.js';
+import { allNodes, someNode } from '../tree/traverse.js';
+import type { Settings } from '../values/value.js';
+import type { HeldTable } from './tables.js';
+
+export interface ParsedQuery {
+  readonly sql: string;
+  readonly query: Query;
+}
+
+/** A query that is bound to its tables and optimized. Any number of runs can share it. */
+export class Program {
+  readonly analysis: Analysis;
+  readonly plan: Plan;
+  readonly shape: ResultShape;
+  readonly warnings: RaisedWarnings = new Map();
+  private readonly physicalPlans = new Map<boolean, PhysicalPlan>();
+
+  constructor(
+    private readonly parsed: ParsedQuery,
+    readonly catalog: Catalog,
+    readonly settings: Settings,
+    optimized = true,
+  ) {
+    const builder = new Builder(settings);
+    try {
+      this.analysis = collectingWarnings(this.warnings, () =>
+        analyze(parsed.query, parsed.sql, catalog, builder),
+      );
+      this.plan = optimized
+        ? collectingWarnings(this.warnings, () => optimize(this.analysis.plan, builder))
+        : this.analysis.plan;
+    } catch (error) {
+      throw withDetails(error, { sql: parsed.sql });
+    }
+    const columns = outputOf(this.plan).map(({ name, type }) => ({ name, type }));
+    this.shape = this.analysis.shape === 'columns' ? { kind: 'columns', columns } : { kind: 'records' };
+  }
+
+  get sql(): string {
+    return this.parsed.sql;
+  }
+
+  /** Whether it gives the input's columns as they are, as a query that only filters does. */
+  get givesStar(): boolean {
+    const columns = outputOf(this.plan);
+    return allNodes(this.plan).some(
+      (node) =>
+        isInputScan(node) &&
+        outputOf(node).length === columns.length &&
+        outputOf(node).every((column, index) => column === columns[index]),
+    );
+  }
+
+  get heldTables(): HeldTable[] {
+    return [...this.catalog.tables.keys()].flatMap((name) => this.heldTable(name) ?? []);
+  }
+
+  heldTable(name: string | undefined): HeldTable | undefined {
+    const table = name === undefined ? undefined : this.catalog.tables.get(name);
+    return table && 'records' in table ? (table as HeldTable) : undefined;
+  }
+
+  physical(writesInOrder: boolean): PhysicalPlan {
+    const plan = this.physicalPlans.get(writesInOrder) ?? physicalPlan(this.plan, writesInOrder);
+    this.physicalPlans.set(writesInOrder, plan);
+    return plan;
+  }
+
+  /** How many times it reads the input. */
+  get passes(): number {
+    return allNodes(this.plan).filter(isInputScan).length;
+  }
+
+  /** Whether its rows, or some of them, wait for the end of the input. */
+  get waits(): boolean {
+    const readsInput = (plan: Plan): boolean => someNode(plan, isInputScan);
+    return someNode(
+      this.plan,
+      (node) =>
+        (waits(node) && readsInput(node)) ||
+        (node.kind === 'with' && readsInput(node.children[0])) ||
+        (node.kind === 'join' && readsInput(node.children[1])),
+    );
+  }
+
+  /** The first node, from the top, whose rows for one record depend on other records. */
+  get statefulNode(): Plan | undefined {
+    return allNodes(this.plan).find((node) => someNode(node, isInputScan) && !perRecord(node));
+  }
+
+  explain(): string {
+    const plans = {
+      Parsed: printQuery(this.parsed.query),
+      Analyzed: new PlanPrinter(this.settings).plan(this.analysis.plan),
+      Optimized: new PlanPrinter(this.settings, timingOf).plan(this.plan),
+      Physical: explainPhysical(this.physical(false), this.settings),
+    };
+    return Object.entries(plans)
+      .map(([phase, text]) => `== ${phase} ==\n${text.trimEnd()}\n`)
+      .join('\n');
+  }
+}
+
+function isInputScan(plan: Plan): boolean {
+  return plan.kind === 'scan' && plan.table === undefined;
+}
+
+function perRecord(plan: Plan): boolean {
+  if (plan.kind === 'join')
+    return plan.type !== 'right' && plan.type !== 'full' && !someNode<Plan>(plan.children[1], isInputScan);
+  return ['scan', 'filter', 'project', 'generate'].includes(plan.kind);
+}

@@ -1,0 +1,90 @@
+import { runError } from '../../errors/error.js';
+import type { Warning } from '../../errors/warnings.js';
+import type { FileInput, RandomAccess, SourceLayout, StreamInput } from '../../formats/format.js';
+import { inputFormatOf, inputNamed } from '../../formats/index.js';
+import type { InputOptions } from '../../formats/options.js';
+import type { Files, Host } from '../host.js';
+import type { ByteSource } from './source.js';
+
+/** Up to here each chunk is looked at as it comes. Past it, only each doubling, to keep the time linear. */
+const EAGER_BYTES = 256 * 1024;
+
+/** Reads as much of a source as shows how it is written. */
+export async function layoutOf(
+  source: ByteSource,
+  options: InputOptions,
+  host: Host,
+): Promise<SourceLayout | 'empty'> {
+  const chunks: Uint8Array[] = [];
+  let [size, examined] = [0, 0];
+  try {
+    const named = inputFormatOf(source.name, Buffer.alloc(0), false, options);
+    const input = named && inputNamed(named);
+    if (input?.access === 'file') return await fileLayoutOf(source, input, options, host.files as Files);
+    for await (const chunk of source.read('peek')) {
+      size += chunk.length;
+      chunks.push(Buffer.from(chunk));
+      if (size > EAGER_BYTES && size < 2 * examined) continue;
+      examined = size;
+      const layout = layoutAt(source.name, Buffer.concat(chunks), false, options);
+      if (layout) return layout;
+    }
+    return layoutAt(source.name, Buffer.concat(chunks), true, options) as SourceLayout | 'empty';
+  } catch (error) {
+    throw host.readError(error, source.name);
+  }
+}
+
+/** The layout of a stream that starts with `head`, or undefined until enough of it has come. */
+export function layoutAt(
+  name: string | undefined,
+  head: Buffer,
+  ended: boolean,
+  options: InputOptions,
+): SourceLayout | 'empty' | undefined {
+  const format = inputFormatOf(name, head, ended, options);
+  return format && (inputNamed(format) as StreamInput).inspect(head, ended, options);
+}
+
+async function fileLayoutOf(
+  { seekable }: ByteSource,
+  input: FileInput,
+  options: InputOptions,
+  files: Files,
+): Promise<SourceLayout> {
+  if (!seekable) {
+    throw runError('IO_ERROR', 'This format is read from its end, so it must be a plain file.', {
+      hint: 'Save the data in a file that is not compressed, and name that.',
+    });
+  }
+  const handle = files.open(seekable.path);
+  try {
+    return await input.inspect(randomAccess(files, handle, seekable.size), options);
+  } finally {
+    files.close(handle);
+  }
+}
+
+export function randomAccess(files: Files, handle: number, size: number): RandomAccess {
+  return {
+    size,
+    read(offset, length) {
+      const bytes = new Uint8Array(Math.max(0, Math.min(length, size - offset)));
+      for (let done = 0; done < bytes.length; ) {
+        const count = files.read(handle, bytes.subarray(done), offset + done);
+        if (count === 0) throw shrunk();
+        done += count;
+      }
+      return bytes;
+    },
+  };
+}
+
+export function shrunk(): Error {
+  return runError('IO_ERROR', 'The file was truncated while it was being read, so rows are missing.');
+}
+
+export function notesOf(layout: SourceLayout | 'empty', source: string | undefined): Warning[] {
+  const notes = layout === 'empty' ? [] : layout.notes;
+  return notes.map(({ code, message }) => ({ code, message: source ? `${source}: ${message}` : message }));
+}

@@ -1,0 +1,196 @@
+import { Batch } from '../../batch/batch.js';
+import { Page } from '../../batch/page.js';
+import type { StreamLayout } from '../../formats/format.js';
+import { inputNamed } from '../../formats/index.js';
+import type { WantedField } from '../../formats/reader.js';
+import type { Pipeline } from '../../physical/plan.js';
+import type { Scan } from '../../tree/plan.js';
+import type { Files } from '../host.js';
+import { type Run, tableOf } from '../run.js';
+import { chunksOf, rangesOf } from './cut.js';
+import type { OpenedSource, SourceInfo, Split } from './split.js';
+import { type Attempt, partsOf, SplitReader } from './split-reader.js';
+
+/** One pipeline's pass over a table's sources. It takes their splits in order, whichever thread has read them. */
+export class Pass {
+  /** As far as its rows can go for now. */
+  readonly pipeline: Pipeline;
+  readonly fields: readonly WantedField[];
+  readonly reader: SplitReader;
+  /** Whether the next split surely starts a record, so that any reader can take it. */
+  isClean = true;
+  /** How many bytes of the current source lie behind. */
+  position = 0;
+  readonly counts: { records: number };
+
+  /** The line that the next split starts on. */
+  private line = 1;
+  /** Whether this thread's reader stands where the next split starts. */
+  private isInPlace = false;
+  private readonly handles = new Set<number>();
+  private readonly kinds = new Map<string, number>();
+  private readonly accepted = new Page();
+
+  constructor(
+    readonly run: Run,
+    readonly planned: Pipeline,
+    readonly sources: readonly OpenedSource[],
+    private readonly onSourceRead: (bytes: number) => void,
+  ) {
+    const { execution, options, program } = run;
+    this.pipeline = execution.route(planned);
+    this.fields = run.warnings.observer.fieldsFor(planned.source as Scan);
+    this.counts = tableOf(planned) === undefined ? run.stats : { records: 0 };
+    this.counts.records = 0;
+    this.reader = new SplitReader({
+      fields: this.fields,
+      settings: program.settings,
+      scanner: options.tuning.scanner,
+      files: options.host.files,
+      runnerFor: (rows, facts) => execution.runnerFor(this.pipeline, rows, facts),
+    });
+  }
+
+  get isWanted(): boolean {
+    const { run } = this;
+    return (
+      run.execution.wants(this.pipeline.sink) && !(run.interrupted && tableOf(this.planned) === undefined)
+    );
+  }
+
+  /** The plain way: each split on this thread, as it comes. */
+  async readInOrder(): Promise<void> {
+    for await (const split of this.splits(() => Infinity)) {
+      // After an interruption the last line may be cut short, and is no record.
+      if (!this.isWanted) return;
+      await this.read(split);
+      if (!this.isWanted) return;
+      if (split.kind === 'bytes' && !split.isLast) await this.run.perform(this.run.idle());
+    }
+  }
+
+  /** `size` gives how many bytes a file's next split should have. */
+  async *splits(size: () => number): AsyncGenerator<Split, void> {
+    const { host } = this.run.options;
+    const use = this.run.isReadAgain(this.planned) ? 'again' : 'last';
+    for (const opened of this.sources) {
+      if (opened.layout === 'empty') continue;
+      try {
+        const source = this.open(opened, opened.layout);
+        if (inputNamed(source.layout.format).access === 'file') yield* await this.partsOf(source);
+        else if (source.file) yield* rangesOf(source, host.files as Files, size);
+        else yield* chunksOf(source, opened.source.read(use));
+      } catch (error) {
+        throw host.readError(error, opened.source.name);
+      }
+    }
+  }
+
+  /** Reads the next split on this thread, a batch at a time. */
+  async read(split: Split): Promise<void> {
+    const { run, reader } = this;
+    this.begin(split);
+    try {
+      if (split.isFirst || split.kind === 'part' || !this.isInPlace) await reader.moveTo(split, this.line);
+      this.isInPlace = true;
+      run.lineShift = 0;
+      for (const position of reader.blocks(split)) {
+        this.position = position;
+        await run.perform(this.runBlock());
+        if (!this.isWanted) return;
+      }
+    } catch (error) {
+      throw run.options.host.readError(error, split.source.name);
+    }
+    this.line = reader.nextLine;
+    this.isClean = reader.endedCleanly(split);
+    this.noteSightings();
+    this.finish(split);
+  }
+
+  /** Reads a later split on this thread. Only while the pass is clean, since the reader loses its place. */
+  attempt(split: Split, buffer: ArrayBufferLike): Promise<Attempt | undefined> {
+    this.isInPlace = false;
+    return this.reader.attempt(split, buffer).catch(() => undefined);
+  }
+
+  /** Takes what came of the next split, if the guess at its start was right. */
+  async accept(split: Split, attempt: Attempt): Promise<void> {
+    const { run, accepted } = this;
+    const { raised, observer } = run.warnings;
+    this.begin(split);
+    for (const [key, warning] of attempt.warnings) if (!raised.has(key)) raised.set(key, warning);
+    if (attempt.records > 0) observer.note(tableOf(this.planned), attempt.sightings);
+    this.counts.records += attempt.records;
+    accepted.use(attempt.buffer);
+    accepted.length = attempt.length;
+    const batch = Object.assign(new Batch(accepted), { faults: attempt.faults, rows: attempt.rows });
+    run.lineShift = split.kind === 'part' ? 0 : this.line - 1;
+    await run.perform(run.deliver(run.execution.accept(this.pipeline.sink, batch)));
+    this.line += attempt.lines;
+    this.isInPlace = false;
+    if (split.kind !== 'part') this.position = split.end;
+    this.finish(split);
+  }
+
+  noteSightings(): void {
+    if (this.counts.records > 0)
+      this.run.warnings.observer.note(tableOf(this.planned), this.reader.sightings);
+  }
+
+  close(): void {
+    for (const handle of this.handles) this.run.options.host.files?.close(handle);
+    this.handles.clear();
+  }
+
+  private *runBlock(): ReturnType<Run['deliver']> {
+    const { run } = this;
+    yield* run.deliver(run.execution.pump(this.reader.runner, this.counts));
+    yield* run.shareTime();
+  }
+
+  private open({ source, options }: OpenedSource, layout: SourceInfo['layout']): SourceInfo {
+    const { seekable, name } = source;
+    const file = seekable && {
+      handle: (this.run.options.host.files as Files).open(seekable.path),
+      size: seekable.size,
+    };
+    if (file) this.handles.add(file.handle);
+    // A reader of parts belongs to its file.
+    const key =
+      inputNamed(layout.format).access === 'file' ? String(this.kinds.size) : JSON.stringify(layout);
+    if (!this.kinds.has(key)) this.kinds.set(key, this.kinds.size);
+    return { name, layout, options, file, kind: this.kinds.get(key) as number };
+  }
+
+  private async partsOf(source: SourceInfo): Promise<Split[]> {
+    const parts = await partsOf(source, this.reader.context);
+    if (parts.length === 0) this.release(source);
+    return parts.map((part, index) => ({
+      kind: 'part',
+      source,
+      part,
+      isFirst: index === 0,
+      isLast: index === parts.length - 1,
+    }));
+  }
+
+  private begin({ source, isFirst }: Split): void {
+    this.run.source = source.name;
+    if (isFirst) this.line = (source.layout as StreamLayout).start?.line ?? 1;
+  }
+
+  private finish({ source, isLast }: Split): void {
+    if (!isLast) return;
+    this.isClean = true;
+    this.position = 0;
+    this.release(source);
+  }
+
+  private release({ file }: SourceInfo): void {
+    if (!file) return;
+    this.handles.delete(file.handle);
+    this.run.options.host.files?.close(file.handle);
+    this.onSourceRead(file.size);
+  }
+}

@@ -1,0 +1,167 @@
+import type { Fault } from '../../batch/batch.js';
+import type { Page } from '../../batch/page.js';
+import { collectingWarnings, type Warning } from '../../errors/warnings.js';
+import type { PartReader, StreamLayout } from '../../formats/format.js';
+import { inputNamed } from '../../formats/index.js';
+import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader.js';
+import type { Settings } from '../../values/value.js';
+import type { Files } from '../host.js';
+import { type Sightings, sightingsOf } from '../observer.js';
+import type { Facts, Rows, Runner } from '../pipeline/runner.js';
+import { randomAccess, shrunk } from './layout.js';
+import { BLOCK_SIZE, type SourceInfo, type Split } from './split.js';
+
+export interface ReadingContext {
+  readonly fields: readonly WantedField[];
+  readonly settings: Settings;
+  readonly scanner: boolean;
+  readonly files: Files | undefined;
+  runnerFor(rows: Rows, facts: Facts): Runner;
+}
+
+/** All that came of a split that was read out of turn. It is plain data, and its lines count from 1. */
+export interface Attempt {
+  readonly buffer: ArrayBufferLike;
+  readonly length: number;
+  readonly faults: Fault[];
+  readonly records: number;
+  readonly rows: number;
+  readonly lines: number;
+  readonly sightings: Sightings;
+  readonly warnings: readonly (readonly [key: string, warning: Warning])[];
+}
+
+/** An attempt that makes more than this is given up, and the split is read in its turn, a batch at a time. */
+const MOST_OUTPUT = { range: 8 * 1024 * 1024, bytes: 8 * 1024 * 1024, part: 64 * 1024 * 1024 };
+const MOST_FAULTS = 50_000;
+
+/** Runs one pipeline on one split after another. The main thread and each worker have one. */
+export class SplitReader {
+  runner!: Runner;
+  private cursor!: RecordCursor & Pick<Rows, 'next'>;
+  private source: SourceInfo | undefined;
+
+  constructor(readonly context: ReadingContext) {}
+
+  get sightings(): Sightings {
+    return this.source ? sightingsOf(this.cursor, this.context.fields) : { seen: [], sample: [] };
+  }
+
+  /** The line that follows what has been read. */
+  get nextLine(): number {
+    return (this.cursor as ByteReader).nextLine ?? 1;
+  }
+
+  /** Whether another reader could take over after the split that has just been read. */
+  endedCleanly(split: Split): boolean {
+    if (split.kind === 'part' || split.isLast) return true;
+    const { offset, resumable } = this.cursor as ByteReader;
+    return offset === split.end && resumable && (split.source.layout as StreamLayout).splittable;
+  }
+
+  /** Gets ready for a split that starts a record, on the given line. */
+  async moveTo(split: Split, line: number): Promise<void> {
+    await this.open(split.source);
+    if (split.kind === 'part') await (this.cursor as PartReader).load(split.part);
+    else (this.cursor as ByteReader).restart(split.offset, line);
+  }
+
+  /** Gives the reader one block after another, and yields the offset that it has reached whenever there are records to run. */
+  *blocks(split: Split): Iterable<number> {
+    const reader = this.cursor as ByteReader;
+    if (split.kind === 'part') return yield 0;
+    const end = split.kind === 'range' && split.isLast ? Infinity : split.end;
+    let { offset } = split;
+    while (offset < end) {
+      const room = reader.reserve(Math.min(BLOCK_SIZE, end - offset));
+      const length = this.fill(room, split, offset);
+      if (length === 0 && offset < split.end) throw shrunk();
+      if (length === 0) break;
+      reader.commit(length);
+      offset += length;
+      yield offset;
+    }
+    if (!split.isLast) return;
+    reader.end();
+    yield offset;
+  }
+
+  /** Runs a split on the guess that it starts a record, into `buffer`. Undefined says that it must be read in its turn. */
+  async attempt(split: Split, buffer: ArrayBufferLike): Promise<Attempt | undefined> {
+    const raised = new Map<string, Warning>();
+    await this.moveTo(split, 1);
+    const { runner } = this;
+    const output = runner.batch.output as Page;
+    const own = output.bytes.buffer;
+    output.use(buffer);
+    try {
+      if (!collectingWarnings(raised, () => this.runWhole(split)) || !this.endedCleanly(split))
+        return undefined;
+      const { faults, records, rows } = runner.batch;
+      const { sightings, nextLine } = this;
+      return {
+        buffer: output.bytes.buffer,
+        length: output.length,
+        faults,
+        records,
+        rows,
+        lines: nextLine - 1,
+        sightings,
+        warnings: [...raised],
+      };
+    } finally {
+      runner.reset();
+      output.use(own);
+    }
+  }
+
+  private runWhole(split: Split): boolean {
+    const { runner } = this;
+    const { batch } = runner;
+    for (const _ of this.blocks(split)) {
+      while (!runner.fill())
+        if (batch.output.length > MOST_OUTPUT[split.kind] || batch.faults.length > MOST_FAULTS) return false;
+    }
+    return true;
+  }
+
+  private fill(room: Uint8Array, split: Split & { offset: number }, offset: number): number {
+    if (split.kind !== 'bytes')
+      return (this.context.files as Files).read(split.source.file?.handle as number, room, offset);
+    room.set(split.bytes.subarray(offset - split.offset, offset - split.offset + room.length));
+    return room.length;
+  }
+
+  private async open(source: SourceInfo): Promise<void> {
+    const isSameKind = this.source?.kind === source.kind;
+    this.source = source;
+    if (isSameKind) return;
+    const cursor = await readerOf(source, this.context);
+    this.cursor = cursor;
+    this.runner = this.context.runnerFor(
+      { cursor, next: cursor.next.bind(cursor) },
+      () => () => this.source?.name ?? '',
+    );
+  }
+}
+
+type ReaderContext = Omit<ReadingContext, 'runnerFor'>;
+
+export async function readerOf(
+  source: SourceInfo,
+  { fields, settings, scanner, files }: ReaderContext,
+): Promise<ByteReader | PartReader> {
+  const { layout, file } = source;
+  const [input, options] = [inputNamed(layout.format), { ...source.options, settings, scanner }];
+  if (input.access === 'stream') return input.reader(layout as StreamLayout, fields, options);
+  return input.reader(
+    layout,
+    randomAccess(files as Files, file?.handle as number, file?.size as number),
+    fields,
+    options,
+  );
+}
+
+export async function partsOf(source: SourceInfo, context: ReaderContext): Promise<number[]> {
+  return ((await readerOf(source, context)) as PartReader).parts([]);
+}

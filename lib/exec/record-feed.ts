@@ -1,0 +1,206 @@
+import { ObjectRows } from '../batch/batch.js';
+import { hostSizeOf } from '../batch/heap-size.js';
+import { rowError } from '../errors/error.js';
+import { collectWarningsIn } from '../errors/warnings.js';
+import { jsonReader } from '../formats/json/reader.js';
+import { ObjectCursor } from '../formats/objects/cursor.js';
+import type { RecordCursor, WantedField } from '../formats/reader.js';
+import type { Pipeline } from '../physical/plan.js';
+import { Share } from '../state/memory.js';
+import type { Scan } from '../tree/plan.js';
+import { sightingsOf } from './observer.js';
+import type { Facts, Rows, Runner } from './pipeline/runner.js';
+import type { Run } from './run.js';
+import type { Task } from './task.js';
+
+/** The one record that has been pushed. */
+class OneObject implements Rows {
+  private isPending = false;
+  private record: unknown;
+
+  constructor(readonly cursor: ObjectCursor) {}
+
+  offer(record: unknown): void {
+    this.record = record;
+    this.isPending = true;
+  }
+
+  next(): boolean {
+    if (!this.isPending) return false;
+    this.isPending = false;
+    this.cursor.moveTo(this.record);
+    return true;
+  }
+}
+
+/** The JSON of one record, which must be all that its text holds. */
+class OneText implements Rows {
+  private calls = 2;
+
+  constructor(readonly cursor: ReturnType<typeof jsonReader>) {}
+
+  offer(bytes: Uint8Array): void {
+    const { cursor } = this;
+    // Past offset 0 a reader expects bare objects, and refuses an array.
+    cursor.restart(1, 1);
+    cursor.reserve(bytes.length).set(bytes);
+    cursor.commit(bytes.length);
+    cursor.end();
+    this.calls = 0;
+  }
+
+  next(): boolean {
+    const call = this.calls++;
+    if (call > 1) return false;
+    const hasRecord = this.cursor.next();
+    if (hasRecord === (call === 0)) return hasRecord;
+    throw rowError(
+      'MALFORMED_JSON',
+      hasRecord ? 'The text holds more than one record.' : 'The record is empty.',
+    );
+  }
+}
+
+/** Drives a run whose input is pushed to it, a record at a time. Each call gives a task only where there is more to do. */
+export class RecordFeed {
+  private pipeline: Pipeline | undefined;
+  private fields: readonly WantedField[] = [];
+  private objects: Runner | undefined;
+  private texts: Runner | undefined;
+  /** Present where a later pass needs these records too. */
+  private kept: { readonly records: unknown[]; readonly share: Share } | undefined;
+
+  constructor(
+    readonly run: Run,
+    private readonly facts?: Facts,
+  ) {}
+
+  /** Whether the current pass wants a further record. If not, `moveOn` is due. */
+  get isWanted(): boolean {
+    return this.pipeline !== undefined && this.run.execution.wants(this.pipeline.sink);
+  }
+
+  /** Whether the result is whole, and has all been delivered. */
+  get isOver(): boolean {
+    return this.pipeline === undefined;
+  }
+
+  /** Does all that comes before the first record, such as reading the lookup tables. */
+  *begin(): Task {
+    const { run } = this;
+    yield* run.begin([]);
+    this.open(yield* run.advance());
+    if (this.pipeline && run.isReadAgain(this.pipeline))
+      this.kept = { records: [], share: new Share(run.memory, 'The input, which this query reads twice,') };
+  }
+
+  push(record: unknown): Task | undefined {
+    if (this.kept) {
+      this.kept.records.push(record);
+      this.kept.share.addOnHeap(hostSizeOf(record));
+      this.kept.share.check();
+    }
+    return this.pushObject(record);
+  }
+
+  /** For a query that reads its input once. A fault names `record`, and takes the place of all its rows. */
+  pushJson(bytes: Uint8Array, record: unknown): Task | undefined {
+    const { reading, tuning } = this.run.options;
+    this.texts ??= this.runnerFor(
+      new OneText(
+        jsonReader(this.fields, { ...reading, settings: this.run.program.settings, scanner: tuning.scanner }),
+      ),
+    );
+    const { texts } = this;
+    const { batch } = texts;
+    (texts.rows as OneText).offer(bytes);
+    const isStarved = this.fill(texts);
+    const [fault] = batch.faults;
+    if (!fault) return this.handle(texts, isStarved);
+    batch.clear();
+    batch.records = 1;
+    batch.faults = [{ ...fault, details: { ...fault.details, record }, position: 0, rows: 0 }];
+    return this.handle(texts, true);
+  }
+
+  /** Ends the current pass, and runs the next on the records so far. */
+  *moveOn(): Task {
+    const { run, kept } = this;
+    this.noteSightings();
+    this.open(yield* run.advance());
+    for (const record of kept?.records ?? []) {
+      if (!this.isWanted || run.interrupted) break;
+      yield* this.pushObject(record) ?? [];
+      if (run.stats.records % 1024 === 0) yield* run.shareTime();
+    }
+    if (!this.pipeline || !run.isReadAgain(this.pipeline)) this.kept = undefined;
+  }
+
+  *end(): Task {
+    while (!this.isOver) yield* this.moveOn();
+  }
+
+  noteSightings(): void {
+    for (const runner of [this.objects, this.texts])
+      if (runner)
+        this.run.warnings.observer.note(
+          undefined,
+          sightingsOf(runner.rows.cursor as RecordCursor, this.fields),
+        );
+  }
+
+  private pushObject(record: unknown): Task | undefined {
+    this.objects ??= this.runnerFor(
+      new OneObject(
+        new ObjectCursor(this.fields, this.run.program.settings, this.run.options.tuning.backend),
+      ),
+    );
+    (this.objects.rows as OneObject).offer(record);
+    return this.handle(this.objects, this.fill(this.objects));
+  }
+
+  private open(pipeline: Pipeline | undefined): void {
+    const { run } = this;
+    this.pipeline = pipeline && run.execution.route(pipeline);
+    this.objects = undefined;
+    this.texts = undefined;
+    run.source = undefined;
+    if (!pipeline) return;
+    run.stats.records = 0;
+    this.fields = run.warnings.observer.fieldsFor(pipeline.source as Scan);
+  }
+
+  private runnerFor(rows: Rows): Runner {
+    return this.run.execution.runnerFor(this.pipeline as Pipeline, rows, this.facts);
+  }
+
+  private fill(runner: Runner): boolean {
+    const outer = collectWarningsIn(this.run.warnings.raised);
+    try {
+      return runner.fill();
+    } finally {
+      collectWarningsIn(outer);
+    }
+  }
+
+  /** Most records give no row, or one object for the result. Those take no task, which would cost more than they do. */
+  private handle(runner: Runner, isStarved: boolean): Task | undefined {
+    const { run } = this;
+    const { batch } = runner;
+    const { output, rows } = batch;
+    const isPlain = isStarved && batch.faults.length === 0 && !run.warnings.hasNews;
+    if (!isPlain || (rows > 0 && !(rows === 1 && output instanceof ObjectRows)))
+      return run.deliver(run.execution.pump(runner, run.stats, isStarved));
+    run.stats.records++;
+    batch.records = 0;
+    if (rows === 0) return undefined;
+    const [object] = (output as ObjectRows).items;
+    batch.clear();
+    run.stats.rows++;
+    return run.outlet.push(object) ? undefined : waitingFor(run.outlet.wanted());
+  }
+}
+
+function* waitingFor(promise: Promise<void>): Task {
+  yield promise;
+}

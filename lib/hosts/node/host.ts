@@ -1,0 +1,32 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
+import type { Files, Host } from '../../exec/host.js';
+import { decoded } from './decode.js';
+import { ioError } from './io-error.js';
+import { TemporaryFile } from './temporary.js';
+
+const MEGABYTE = 1024 * 1024;
+/** V8 counts its young generation in the heap's limit, and no state can stay there. */
+const YOUNG_GENERATION = 48 * MEGABYTE;
+const LEAST_HEAP = 8 * MEGABYTE;
+
+export const NODE_FILES: Files = {
+  open: (path) => openSync(path, 'r'),
+  read: (handle, into, position) => readSync(handle, into, 0, into.length, position),
+  close: closeSync,
+};
+
+export const NODE_HOST: Host = {
+  get maxHeap() {
+    return Math.max(getHeapStatistics().heap_size_limit - YOUNG_GENERATION, LEAST_HEAP) / 2;
+  },
+  get defaultMemory() {
+    return getHeapStatistics().heap_size_limit / 2;
+  },
+  openSpillFile: () => new TemporaryFile(),
+  nextTurn: () => setImmediate(),
+  decode: decoded,
+  readError: (error, source) => ioError(error, 'read', source),
+  files: NODE_FILES,
+};

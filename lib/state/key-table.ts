@@ -1,0 +1,126 @@
+import { HASH, SIZE, sameKey } from '../batch/entry.js';
+import { type Entries, Page } from '../batch/page.js';
+import { Arena, pageOf, positionOf, type Ref } from './arena.js';
+import type { Share } from './memory.js';
+
+const FIRST_SLOTS = 16;
+/** Up to here a table stays in the processor's cache. */
+const CACHED_SLOTS = 1 << 15;
+
+/** A table as memory that another thread can read. */
+export interface SharedKeys {
+  readonly slots: Int32Array;
+  readonly pages: readonly ArrayBufferLike[];
+}
+
+/** Finds entries by key, with open addressing. Each slot is a hash and a `Ref`. */
+export class KeyIndex {
+  /** Where the last search ended. */
+  protected slot = 0;
+
+  constructor(
+    protected slots: Int32Array,
+    public pages: readonly Page[],
+  ) {}
+
+  static over({ slots, pages }: SharedKeys): KeyIndex {
+    return new KeyIndex(
+      slots,
+      pages.map((buffer) => new Page(buffer)),
+    );
+  }
+
+  /** The entry whose key is that of the given one, or 0. */
+  find(words: Int32Array, at: number): Ref {
+    const { slots } = this;
+    const hash = words[at + HASH];
+    const mask = slots.length - 2;
+    let slot = (hash << 1) & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      const ref = slots[slot + 1];
+      if (slots[slot] === hash && sameKey(pageOf(this.pages, ref).words, positionOf(ref), words, at)) break;
+    }
+    this.slot = slot;
+    return slots[slot + 1];
+  }
+}
+
+/** An index that owns its entries. They lie in its arena in the order in which they were added. */
+export class KeyTable extends KeyIndex {
+  size = 0;
+  readonly arena: Arena;
+  /** What `warm` has read, kept so that V8 does not drop the reads. */
+  warmed = 0;
+
+  constructor(private readonly share: Share) {
+    super(new Int32Array(2), []);
+    this.arena = new Arena(share);
+    this.pages = this.arena.pages;
+  }
+
+  /** Files an entry of the arena under the key that `find` has just missed. */
+  insert(hash: number, ref: Ref): void {
+    if (4 * ++this.size > this.slots.length) {
+      this.grow();
+      place(this.slots, hash, ref);
+      return;
+    }
+    this.slots[this.slot] = hash;
+    this.slots[this.slot + 1] = ref;
+  }
+
+  /** Puts another entry in the place of the one that `find` has just found. */
+  replace(ref: Ref): void {
+    this.slots[this.slot + 1] = ref;
+  }
+
+  /** Reads what the searches for these entries will. Alone each would wait for memory; here they wait together. */
+  warm({ page: { words }, following, end }: Entries): void {
+    const { slots, pages } = this;
+    if (slots.length <= 2 * CACHED_SLOTS) return;
+    const mask = slots.length - 2;
+    let read = 0;
+    for (let at = following; at < end; at += words[at + SIZE]) read |= slots[(words[at + HASH] << 1) & mask];
+    for (let at = following; at < end; at += words[at + SIZE]) {
+      const slot = (words[at + HASH] << 1) & mask;
+      const ref = slots[slot + 1];
+      if (ref !== 0 && slots[slot] === words[at + HASH]) {
+        const held = pageOf(pages, ref).words;
+        read |= held[positionOf(ref)] | held[Math.min(positionOf(ref) + 16, held.length - 1)];
+      }
+    }
+    this.warmed = read;
+  }
+
+  shared(): SharedKeys {
+    return { slots: this.slots, pages: this.pages.map(({ bytes }) => bytes.buffer) };
+  }
+
+  clear(): void {
+    this.resize(2);
+    this.size = 0;
+    this.arena.clear();
+    this.pages = this.arena.pages;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.resize(Math.max(2 * FIRST_SLOTS, 2 * old.length));
+    const { slots } = this;
+    for (let slot = 0; slot < old.length; slot += 2)
+      if (old[slot + 1] !== 0) place(slots, old[slot], old[slot + 1]);
+  }
+
+  private resize(length: number): void {
+    this.share.add(4 * (length - this.slots.length));
+    this.slots = new Int32Array(this.share.memory.allocate(4 * length));
+  }
+}
+
+function place(slots: Int32Array, hash: number, ref: Ref): void {
+  const mask = slots.length - 2;
+  let slot = (hash << 1) & mask;
+  while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+  slots[slot] = hash;
+  slots[slot + 1] = ref;
+}

@@ -1,0 +1,118 @@
+import { formatSize } from '../errors/display.js';
+import { runError, type SqlxError } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
+import { type SpillFile, SpillSpace } from './spill-space.js';
+
+export interface MemoryLimits {
+  /** The most bytes of state. */
+  readonly maxMemory: number;
+  /** The most of those that may be JavaScript values, before V8 would give up. */
+  readonly maxHeap: number;
+  readonly maxSpill: number;
+  /** State smaller than this is not worth a trip to the disk. */
+  readonly leastSpill: number;
+}
+
+export const PAGE_SIZE = 1024 * 1024;
+/** An arena cannot address much more. */
+const LARGEST_SHARE = 4 * 1024 ** 3;
+/** A holder may keep this part of the limit whatever the others hold, so that each gets on. */
+const SURE_PART = 1 / 8;
+
+/** Counts the state of one run, and lends the pages that hold it. */
+export class Memory {
+  held = 0;
+  onHeap = 0;
+  /** Undefined where nothing may spill. */
+  readonly spillSpace: SpillSpace | undefined;
+  /** A freed page waits here, since the collector would be slow to give it back. */
+  private readonly sparePages: ArrayBufferLike[] = [];
+
+  constructor(
+    readonly limits: MemoryLimits,
+    openSpillFile: (() => SpillFile) | undefined,
+    /** Whether other threads are to read the state. */
+    private readonly isShared = false,
+  ) {
+    this.spillSpace =
+      openSpillFile && limits.maxSpill > 0 ? new SpillSpace(openSpillFile, limits.maxSpill) : undefined;
+  }
+
+  allocate(size: number): ArrayBufferLike {
+    return this.isShared ? new SharedArrayBuffer(size) : new ArrayBuffer(size);
+  }
+
+  /** Memory that may hold old bytes. */
+  takePage(size: number): ArrayBufferLike {
+    return (size === PAGE_SIZE && this.sparePages.pop()) || this.allocate(size);
+  }
+
+  returnPage(page: ArrayBufferLike): void {
+    if (page.byteLength === PAGE_SIZE) this.sparePages.push(page);
+  }
+
+  close(): void {
+    this.sparePages.length = 0;
+    this.spillSpace?.close();
+  }
+}
+
+/** One holder's part of a run's memory. */
+export class Share {
+  private held = 0;
+  private onHeap = 0;
+
+  constructor(
+    readonly memory: Memory,
+    /** What the user knows the holder as, such as `ORDER BY`. */
+    readonly holder: string,
+  ) {}
+
+  /** Whether the holder must spill, or fail. */
+  get isOver(): boolean {
+    const { limits, spillSpace, held, onHeap } = this.memory;
+    if (!spillSpace) return held > limits.maxMemory || onHeap > limits.maxHeap || this.held > LARGEST_SHARE;
+    if (this.held <= limits.leastSpill) return false;
+    return (
+      (held > limits.maxMemory && this.held > SURE_PART * limits.maxMemory) ||
+      (onHeap > limits.maxHeap && this.onHeap > SURE_PART * limits.maxHeap) ||
+      this.held > LARGEST_SHARE
+    );
+  }
+
+  /** A negative number releases. */
+  add(bytes: number): void {
+    this.held += bytes;
+    this.memory.held += bytes;
+  }
+
+  addOnHeap(bytes: number): void {
+    this.add(bytes);
+    this.onHeap += bytes;
+    this.memory.onHeap += bytes;
+  }
+
+  /** For state that cannot be split. What others hold can spill, and does not count against it. */
+  check(): void {
+    const { limits, spillSpace } = this.memory;
+    const isAloneOver = this.held > Math.min(limits.maxMemory, LARGEST_SHARE) || this.onHeap > limits.maxHeap;
+    if (this.isOver && (isAloneOver || !spillSpace)) throw this.exceeded();
+  }
+
+  spillSpace(): SpillSpace {
+    if (this.memory.spillSpace) return this.memory.spillSpace;
+    throw this.exceeded();
+  }
+
+  private exceeded(): SqlxError {
+    const { limits, held, spillSpace } = this.memory;
+    const isHeap = held <= limits.maxMemory && this.memory.onHeap > limits.maxHeap;
+    const limit = formatSize(isHeap ? limits.maxHeap : Math.min(limits.maxMemory, LARGEST_SHARE));
+    const raise = isHeap ? "Raise Node's --max-old-space-size" : `Raise ${option('maxMemory')}`;
+    const hint = spillSpace
+      ? `What one key holds cannot be spilled. ${raise}, or use approx_count_distinct or approx_percentile.`
+      : `${raise}, allow spilling with ${option('maxSpill')}, add a LIMIT to ORDER BY, or close time windows with ${option('watermark')}.`;
+    const reason = `${this.holder} needs more than the ${limit} ${isHeap ? 'of heap that state may take' : 'allowed for state'}.`;
+    return runError('MEMORY_LIMIT_EXCEEDED', reason, { hint });
+  }
+}

@@ -1,0 +1,132 @@
+import { compareKeys } from '../batch/entry.js';
+import { type EntryCursor, type EntrySink, Page } from '../batch/page.js';
+import { Arena, pageOf, positionOf } from './arena.js';
+import type { Share } from './memory.js';
+import { Merge } from './merge.js';
+import { sortRefs } from './sort-refs.js';
+import { Spool } from './spool.js';
+
+/** A ref, and the three words that sorting it takes. */
+const REF_BYTES = 16;
+/** With a limit, the entries are thinned out when there are twice as many, and at least this many. */
+const LEAST_THINNED = 256;
+const READ_AHEAD = 64;
+
+/** A stable sort of entries by key. What memory cannot hold goes to disk in sorted runs. */
+export class Sorter implements EntrySink {
+  /** Holds an entry whose key is the best that can no longer be among the `top`, once there is one. */
+  readonly cutoff = new Page();
+  private arena: Arena;
+  private refs = new Int32Array(64);
+  private count = 0;
+  private readonly runs: Spool[] = [];
+
+  /** Only the first `top` entries are sure to come out. */
+  constructor(
+    private readonly share: Share,
+    private readonly top = Infinity,
+  ) {
+    this.arena = new Arena(share);
+  }
+
+  add(page: Page, at: number): void {
+    if (this.cutoff.length > 0 && compareKeys(page.words, at, this.cutoff.words, 0) >= 0) return;
+    if (this.count === this.refs.length) {
+      const refs = new Int32Array(2 * this.count);
+      refs.set(this.refs);
+      this.refs = refs;
+    }
+    this.refs[this.count++] = this.arena.add(page, at);
+    this.share.add(REF_BYTES);
+    if (this.count >= LEAST_THINNED && this.count >= 2 * this.top) this.thin();
+  }
+
+  /** Called between batches, to keep within the limit. */
+  settle(): void {
+    if (this.share.isOver && this.count > this.top) this.thin();
+    if (!this.share.isOver) return;
+    const run = new Spool(this.share, 'disk');
+    this.share.spillSpace();
+    for (const entries = this.inMemory(); entries.next(); ) run.add(entries.page, entries.at);
+    this.runs.push(run);
+    this.forgetMemory();
+  }
+
+  sorted(): EntryCursor {
+    if (this.runs.length === 0) return this.inMemory();
+    return new Merge([...this.runs.map((run) => run.entries()), this.inMemory()]);
+  }
+
+  /** Gives the entries in an order in which they sort as they do here. */
+  copyTo(sink: EntrySink): void {
+    for (const run of this.runs) run.copyTo(sink);
+    for (const ref of this.refs.subarray(0, this.count))
+      sink.add(pageOf(this.arena.pages, ref), positionOf(ref));
+  }
+
+  clear(): void {
+    for (const run of this.runs.splice(0)) run.clear();
+    this.forgetMemory();
+    this.refs = new Int32Array(64);
+    this.cutoff.clear();
+  }
+
+  private inMemory(): EntryCursor {
+    const refs = this.refs.subarray(0, this.count);
+    sortRefs(refs, this.arena.pages);
+    return new RefCursor(refs, this.arena.pages);
+  }
+
+  private thin(): void {
+    const [kept, best] = [new Arena(this.share), this.inMemory()];
+    for (let index = 0; index < this.top && best.next(); index++)
+      this.refs[index] = kept.add(best.page, best.at);
+    this.cutoff.clear();
+    if (this.top > 0) this.cutoff.openLike(best.page, best.at, 0);
+    this.forgetMemory();
+    this.arena = kept;
+    this.count = this.top;
+    this.share.add(REF_BYTES * this.top);
+  }
+
+  private forgetMemory(): void {
+    this.arena.clear();
+    this.share.add(-REF_BYTES * this.count);
+    this.count = 0;
+  }
+}
+
+class RefCursor implements EntryCursor {
+  page = new Page();
+  at = 0;
+  /** What was read ahead, kept so that V8 does not drop the reads. */
+  warmed = 0;
+  private index = 0;
+
+  constructor(
+    private readonly refs: Int32Array,
+    private readonly pages: readonly Page[],
+  ) {}
+
+  next(): boolean {
+    if (this.index === this.refs.length) return false;
+    if (this.index % READ_AHEAD === 0) this.warm();
+    const ref = this.refs[this.index++];
+    this.page = pageOf(this.pages, ref);
+    this.at = positionOf(ref);
+    return true;
+  }
+
+  /** Sorted entries lie all over memory. Read together, they wait for it together. */
+  private warm(): void {
+    const { refs, pages } = this;
+    let read = 0;
+    for (let index = this.index; index < Math.min(this.index + READ_AHEAD, refs.length); index++) {
+      const { words } = pageOf(pages, refs[index]);
+      const at = positionOf(refs[index]);
+      const last = words.length - 1;
+      read |= words[at] | words[Math.min(at + 16, last)] | words[Math.min(at + 32, last)];
+    }
+    this.warmed = read;
+  }
+}
