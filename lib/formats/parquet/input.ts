@@ -1,0 +1,30 @@
+import type { FileInput, RandomAccess } from '../format.js';
+import { rebaseFor } from './calendar.js';
+import { decoding } from './errors.js';
+import { readFooter } from './footer.js';
+import { loadDecoders } from './packages.js';
+import { type ParquetFile, ParquetReader } from './reader.js';
+import { recordNode } from './schema.js';
+import { sparkSchemaIn } from './spark-schema.js';
+
+export const parquetInput: FileInput = {
+  access: 'file',
+  async inspect(file, { maxRecordSize }) {
+    const { record } = await open(file, maxRecordSize);
+    return { format: 'parquet', columns: record.type.fields, output: 'ndjson', notes: [] };
+  },
+  async reader(_layout, file, fields, { maxRecordSize, settings }) {
+    return new ParquetReader(await open(file, maxRecordSize), fields, settings);
+  },
+};
+
+async function open(file: RandomAccess, maxRecordSize: number): Promise<ParquetFile> {
+  const decoders = await loadDecoders();
+  const footer = readFooter(file, decoders);
+  const { metadata } = footer;
+  const record = decoding('its schema', () => {
+    const context = { rebase: rebaseFor(metadata), maxRecordSize, parseFloat16: decoders.parseFloat16 };
+    return recordNode(decoders.parquetSchema(metadata), sparkSchemaIn(metadata), context);
+  });
+  return { file, footer, record, decoders };
+}

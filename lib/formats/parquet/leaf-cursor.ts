@@ -1,0 +1,79 @@
+import { quoted } from '../../errors/display.js';
+import type { Value } from '../../values/value.js';
+import { damaged, decoding } from './errors.js';
+import { NO_VALUE, type Page, type Pages } from './pages.js';
+import type { Leaf } from './schema.js';
+
+const NO_PAGE: Page = {
+  count: 0,
+  definitions: undefined,
+  repetitions: undefined,
+  slots: undefined,
+  valueAt: () => null,
+};
+
+/** A place among one leaf's entries. It only moves forward, and holds one page at a time. */
+export class LeafCursor {
+  private pages: Pages | undefined;
+  private page = NO_PAGE;
+  /** How many entries lie before the page. */
+  private pageStart = 0;
+  /** The entry's index in the page. It is past the page's end until the entry is looked at. */
+  private entry = 0;
+  /** How many rows have begun before the entry. */
+  private rowsBegun = 0;
+
+  constructor(readonly leaf: Leaf) {}
+
+  /** Goes to the start of another row group. */
+  restart(pages: Pages): void {
+    this.pages = pages;
+    this.page = NO_PAGE;
+    this.pageStart = this.entry = this.rowsBegun = 0;
+  }
+
+  /** Goes to a row's first entry. */
+  seek(row: number): void {
+    if (this.leaf.repetition === 0) this.entry = row - this.pageStart;
+    else while (this.rowsBegun < row || this.repetition() !== 0) this.advance();
+  }
+
+  advance(): void {
+    if (this.leaf.repetition !== 0 && (this.current().repetitions as Uint8Array)[this.entry] === 0)
+      this.rowsBegun++;
+    this.entry++;
+  }
+
+  /** How many of the optional and repeated fields on the leaf's path are there. */
+  definition(): number {
+    const { definitions } = this.current();
+    return definitions ? definitions[this.entry] : this.leaf.definition;
+  }
+
+  /** Which of the lists on the leaf's path the entry continues, from 1. It is 0 where the row has ended. */
+  repetition(): number {
+    if (this.pageStart + this.entry === this.pages?.entries) return 0;
+    return this.current().repetitions?.[this.entry] ?? 0;
+  }
+
+  value(): Value {
+    const { slots, valueAt } = this.current();
+    const slot = slots ? slots[this.entry] : this.entry;
+    return slot === NO_VALUE ? null : valueAt(slot);
+  }
+
+  private current(): Page {
+    if (this.entry >= this.page.count) this.turnPage();
+    return this.page;
+  }
+
+  private turnPage(): void {
+    const { pages } = this;
+    const column = `the column ${quoted(this.leaf.name)}`;
+    if (!pages) throw damaged(`${column} is missing from a row group`);
+    const position = this.pageStart + this.entry;
+    this.page = decoding(column, () => pages.pageWith(position));
+    this.pageStart = pages.passed - this.page.count;
+    this.entry = position - this.pageStart;
+  }
+}

@@ -1,0 +1,191 @@
+import type { ColumnMetaData, Compressors, DataPageHeader, Encoding, PageHeader } from 'hyparquet';
+import { quoted } from '../../errors/display.js';
+import type { Value } from '../../values/value.js';
+import type { RandomAccess } from '../format.js';
+import { Chunk } from './chunk.js';
+import { unsupported } from './errors.js';
+import type { ValueAt } from './leaf-types.js';
+import type { Decoders } from './packages.js';
+import type { Leaf } from './schema.js';
+import { storedValues } from './stored.js';
+
+/** A run of a leaf's entries. An entry is a value, or a note of where on its path a null or an empty list is. */
+export interface Page {
+  readonly count: number;
+  /** Undefined where every entry is a value. */
+  readonly definitions: Uint8Array | undefined;
+  /** Undefined where every entry is a row. */
+  readonly repetitions: Uint8Array | undefined;
+  /** What `valueAt` takes for each entry. Undefined where that is the entry's own index. */
+  readonly slots: Int32Array | undefined;
+  readonly valueAt: ValueAt;
+}
+
+export interface PageSource {
+  readonly file: RandomAccess;
+  readonly decoders: Decoders;
+  readonly compressors: Compressors;
+}
+
+/** A page, decompressed and cut into its sections. */
+interface Sections {
+  readonly repetitions: Uint8Array;
+  readonly definitions: Uint8Array;
+  readonly values: Uint8Array;
+}
+
+export const NO_VALUE = -1;
+const LENGTH_PREFIX = 4;
+
+/** Decodes the pages of one leaf in one row group, in order. */
+export class Pages {
+  /** How many entries lie before the next page. */
+  passed = 0;
+  readonly entries: number;
+  private readonly chunk: Chunk;
+  private dictionary: { readonly size: number; readonly valueAt: ValueAt } | undefined;
+
+  constructor(
+    private readonly leaf: Leaf,
+    private readonly metadata: ColumnMetaData,
+    private readonly source: PageSource,
+  ) {
+    this.chunk = new Chunk(source.file, metadata, source.decoders);
+    this.entries = Number(metadata.num_values);
+  }
+
+  /** The page that holds an entry. Those before it are not even decompressed. */
+  pageWith(entry: number): Page {
+    if (entry >= this.entries) throw new RangeError('too few values');
+    for (;;) {
+      const header = this.chunk.header();
+      const data = header.data_page_header ?? header.data_page_header_v2;
+      const count = data?.num_values ?? 0;
+      this.passed += count;
+      if (!(count >= 0 && this.passed <= this.entries)) throw new RangeError('too many values');
+      if (data && this.passed > entry) return this.dataPage(header, count, data.encoding);
+      if (header.type === 'DICTIONARY_PAGE') this.readDictionary(header);
+      else this.chunk.skip(header);
+    }
+  }
+
+  /** Each of its values is converted once, when it is first asked for. */
+  private readDictionary(header: PageHeader): void {
+    const size = header.dictionary_page_header?.num_values ?? 0;
+    const bytes = this.decompressed(this.chunk.body(header), header.uncompressed_page_size);
+    const convert = this.valuesIn(bytes, size, 'PLAIN');
+    const known = new Array<Value | undefined>(size).fill(undefined);
+    const valueAt: ValueAt = (index) => {
+      known[index] ??= convert(index);
+      return known[index];
+    };
+    this.dictionary = { size, valueAt };
+  }
+
+  private dataPage(header: PageHeader, count: number, encoding: Encoding): Page {
+    const { leaf } = this;
+    const sections = this.sectionsOf(header);
+    const repetitions = this.levels(sections.repetitions, count, leaf.repetition);
+    const definitions = this.levels(sections.definitions, count, leaf.definition);
+    const present = definitions ? countOf(definitions, leaf.definition) : count;
+    const { indexes, valueAt } = this.values(sections.values, present, encoding);
+    if (!definitions || present === count)
+      return { count, definitions: undefined, repetitions, slots: indexes, valueAt };
+
+    const slots = new Int32Array(count);
+    for (let entry = 0, next = 0; entry < count; entry++) {
+      if (definitions[entry] !== leaf.definition) slots[entry] = NO_VALUE;
+      else slots[entry] = indexes ? indexes[next++] : next++;
+    }
+    return { count, definitions, repetitions, slots, valueAt };
+  }
+
+  private sectionsOf(header: PageHeader): Sections {
+    const body = this.chunk.body(header);
+    const { data_page_header: first, data_page_header_v2: second, uncompressed_page_size: size } = header;
+    if (!second) return this.prefixedSections(this.decompressed(body, size), first as DataPageHeader);
+    const middle = second.repetition_levels_byte_length;
+    const end = middle + second.definition_levels_byte_length;
+    const values = body.subarray(end);
+    return {
+      repetitions: body.subarray(0, middle),
+      definitions: body.subarray(middle, end),
+      values: second.is_compressed && size > end ? this.decompressed(values, size - end) : values,
+    };
+  }
+
+  /** In a page of the first version, each kind of level that the leaf has comes with its length. */
+  private prefixedSections(bytes: Uint8Array, header: DataPageHeader): Sections {
+    let rest = bytes;
+    const cut = (greatest: number, encoding: Encoding): Uint8Array => {
+      if (greatest === 0) return rest.subarray(0, 0);
+      if (encoding !== 'RLE')
+        throw unsupported(
+          `The column ${quoted(this.leaf.name)} has levels in the obsolete encoding ${encoding}.`,
+        );
+      const end = LENGTH_PREFIX + viewOf(rest).getUint32(0, true);
+      const section = rest.subarray(LENGTH_PREFIX, end);
+      rest = rest.subarray(end);
+      return section;
+    };
+    const repetitions = cut(this.leaf.repetition, header.repetition_level_encoding);
+    const definitions = cut(this.leaf.definition, header.definition_level_encoding);
+    return { repetitions, definitions, values: rest };
+  }
+
+  private levels(bytes: Uint8Array, count: number, greatest: number): Uint8Array | undefined {
+    return greatest === 0
+      ? undefined
+      : this.unpacked(bytes, 32 - Math.clz32(greatest), new Uint8Array(count));
+  }
+
+  private values(
+    bytes: Uint8Array,
+    count: number,
+    encoding: Encoding,
+  ): { indexes?: Int32Array; valueAt: ValueAt } {
+    if (count === 0) return { valueAt: () => null };
+    if (encoding !== 'RLE_DICTIONARY' && encoding !== 'PLAIN_DICTIONARY') {
+      return { valueAt: this.valuesIn(bytes, count, encoding) };
+    }
+    if (!this.dictionary) throw new RangeError('no dictionary');
+    const { size, valueAt } = this.dictionary;
+    const indexes = this.unpacked(bytes.subarray(1), bytes[0], new Int32Array(count));
+    for (let entry = 0; entry < count; entry++) {
+      if (indexes[entry] >>> 0 >= size) throw new RangeError('an index past the dictionary');
+    }
+    return { indexes, valueAt };
+  }
+
+  private valuesIn(bytes: Uint8Array, count: number, encoding: Encoding): ValueAt {
+    if (count === 0) return () => null;
+    return this.leaf.convert(storedValues(bytes, count, encoding, this.leaf.element, this.source.decoders));
+  }
+
+  private unpacked<Output extends Uint8Array | Int32Array>(
+    bytes: Uint8Array,
+    width: number,
+    output: Output,
+  ): Output {
+    const reader = { view: viewOf(bytes), offset: 0 };
+    if (width !== 0) this.source.decoders.readRleBitPackedHybrid(reader, width, output, bytes.length);
+    return output;
+  }
+
+  private decompressed(bytes: Uint8Array, size: number): Uint8Array {
+    const { decoders, compressors } = this.source;
+    return size === 0
+      ? new Uint8Array()
+      : decoders.decompressPage(bytes, size, this.metadata.codec, compressors);
+  }
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function countOf(levels: Uint8Array, level: number): number {
+  let count = 0;
+  for (let entry = 0; entry < levels.length; entry++) if (levels[entry] === level) count++;
+  return count;
+}
