@@ -4,10 +4,12 @@ import fc from 'fast-check';
 import t from 'tap';
 import { resolveRunOptions } from '../dist/lib/api/prepare.js';
 import { functionIndex, functionsMatching, functionsPage } from '../dist/lib/cli/functions.js';
-import { describeSources } from '../dist/lib/exec/describe/index.js';
+import { describeSources } from '../dist/lib/exec/describe.js';
 import { PipeSource } from '../dist/lib/exec/reading/pipe-source.js';
 import { NODE_HOST } from '../dist/lib/hosts/node/host.js';
 import { sqlx } from '../dist/lib/index.js';
+import { VARIANT } from '../dist/lib/types/types.js';
+import { plainTextFor } from '../dist/lib/values/json/write.js';
 import { holdsAsync } from './support/checks.js';
 
 const bytesOf = (text) => Readable.from([Buffer.from(text)]);
@@ -54,6 +56,43 @@ t.test('JSON paths are counted, and mixed kinds are VARIANT', async (t) => {
   t.strictSame(
     paths.map(({ path, values, nulls }) => `${path} ${values} ${nulls}`),
     ['a 2 0', '[b c] 1 1', '[b c][] 1 1', '[b c][].d 1 0'],
+  );
+});
+
+t.test('each path has its distinct values, its least and greatest, and an example', async (t) => {
+  const show = plainTextFor(VARIANT, { timeZone: 'UTC' });
+  const glimpses = async (text) =>
+    (await describe(text)).paths.map(({ distinct, min, max, example }) =>
+      [distinct, min, max, example].map((value) => (value === null ? '-' : show(value))).join(' '),
+    );
+  t.strictSame(
+    await glimpses('n,code,at,none\n9,9,2024-01-01T10:00:00+05:00,\n10,10,2024-01-01T06:00:00Z,\n9,x,,\n'),
+    [
+      '2 9 10 9',
+      '3 10 x 9',
+      '2 2024-01-01T05:00:00.000Z 2024-01-01T06:00:00.000Z 2024-01-01T10:00:00+05:00',
+      '0 - - -',
+    ],
+    'cells are ordered as the type that they turn out to have',
+  );
+  const long = '😀'.repeat(41);
+  const cut = `${'😀'.repeat(40)}…`;
+  t.strictSame(await glimpses(linesOf([{ a: '', b: [1, '1'] }, { a: long }])), [
+    `2  ${cut} ${cut}`,
+    '- - - [1,"1"]',
+    '2 1 1 1',
+  ]);
+
+  const many = Array.from({ length: 20_000 }, (_, id) => ({
+    few: id % 200,
+    half: id >> 1,
+    text: `u${id >> 2}`,
+  }));
+  const [few, half, text] = (await describe(linesOf(many))).paths.map(({ distinct }) => distinct);
+  t.equal(few, 200);
+  t.ok(
+    Math.abs(half / 10_000 - 1) < 0.05 && Math.abs(text / 5000 - 1) < 0.05,
+    `${half} and ${text} are near`,
   );
 });
 

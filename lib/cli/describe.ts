@@ -1,12 +1,12 @@
 import { resolveRunOptions } from '../api/prepare.js';
 import { counted, escapeControls } from '../errors/display.js';
-import type { Description } from '../exec/describe/index.js';
-import { describeSources } from '../exec/describe/index.js';
+import type { Description } from '../exec/describe.js';
+import { describeSources } from '../exec/describe.js';
 import { writerNamed } from '../formats/index.js';
 import { OutputBuffer } from '../formats/output-buffer.js';
 import type { ResultShape } from '../formats/writer.js';
 import { typeLabel } from '../types/traits.js';
-import { BIGINT, type SqlType, STRING } from '../types/types.js';
+import { BIGINT, type SqlType, STRING, VARIANT } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
 import type { Arguments } from './arguments.js';
 import { openSources } from './input.js';
@@ -22,6 +22,10 @@ const REPORT: ResultShape = {
     { name: 'type', type: STRING },
     { name: 'values', type: BIGINT },
     { name: 'nulls', type: BIGINT },
+    { name: 'distinct', type: BIGINT },
+    { name: 'min', type: VARIANT },
+    { name: 'max', type: VARIANT },
+    { name: 'example', type: VARIANT },
   ],
 };
 
@@ -42,8 +46,17 @@ export async function describe({ flags, operands }: Arguments): Promise<void> {
   const writer = writerNamed(flags.output ?? 'table')({ shape: REPORT, settings, output, ...tableStyle() });
   await writer.open?.();
   writer.begin();
-  for (const { path, type, values, nulls } of description.paths)
-    writer.write([path, outline(type), values, nulls]);
+  for (const { path, type, values, nulls, distinct, min, max, example } of description.paths)
+    writer.write([
+      path,
+      outline(type),
+      values,
+      nulls,
+      distinct ?? null,
+      min ?? null,
+      max ?? null,
+      example ?? null,
+    ]);
   for (const _ of writer.finish?.() ?? []);
   writer.end(description.paths.length > 0);
   await print(output.take());

@@ -1,5 +1,5 @@
 import { excerpt } from '../errors/display.js';
-import type { Description } from '../exec/describe/index.js';
+import type { Description } from '../exec/describe.js';
 import { literal } from '../parser/nodes.js';
 import { quoteName } from '../tree/names.js';
 import { printType } from '../tree/print-literal.js';

@@ -1,5 +1,5 @@
 import { excerpt } from '../errors/display.js';
-import { describeSources } from '../exec/describe/index.js';
+import { describeSources } from '../exec/describe.js';
 import type { RunOptions } from '../exec/options.js';
 import type { SourceLayout } from '../formats/format.js';
 import { schemaOf } from '../formats/schema.js';
