@@ -2,14 +2,14 @@ import type { Rules } from 'moo';
 
 // biome-ignore format: one family a line
 export const SYMBOLS = [
-  '(', ')', '[', ']', ',', '.', ';', ':', '::', '->',
+  '(', ')', '[', ']', ',', '.', ';', ':', '::', '->', '=>', '|>',
   '+', '-', '*', '/', '%', '||',
   '&', '|', '^', '~', '<<', '>>', '>>>',
   '=', '==', '<>', '!=', '<', '<=', '>', '>=', '!<', '!>', '<=>', '!',
 ];
 
-/** Symbols of other languages, and of Spark syntax that sqlx lacks. They are read whole to be named in errors. */
-const FOREIGN_SYMBOLS = ['&&', '===', '!==', '=~', '=>', '->>', '|>'];
+/** Symbols of other languages. They are read whole to be named in errors. */
+const FOREIGN_SYMBOLS = ['&&', '===', '!==', '=~', '->>'];
 
 /**
  * The rules are tried in order, and the last takes any character, so that reading never fails:

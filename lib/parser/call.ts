@@ -1,8 +1,9 @@
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import type { Cursor } from './cursor.js';
-import { syntaxError } from './diagnose.js';
+import { type Argument, inOrder } from './named-arguments.js';
+import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
-import { atBareAlias, modifiesOperand } from './lookahead.js';
+import { atBareAlias, beginsName, modifiesOperand } from './lookahead.js';
 import { parseAlias, parseName } from './names.js';
 import { call } from './nodes.js';
 import { parseOrderBy, parseWindow } from './window.js';
@@ -12,13 +13,16 @@ type Modifiers = { -readonly [Key in keyof CallSyntax]?: CallSyntax[Key] };
 /** `name(arguments)`, with all that an aggregate or a window function may add. */
 export function parseCall(cursor: Cursor): CallSyntax {
   const { start } = cursor.token;
+  if (cursor.at('identifier', '(')) throw unexpected(cursor, 'a name');
   const name = parseName(cursor).toLowerCase();
   const modifiers: Modifiers = {};
   cursor.expect('(');
   if (parseDistinct(cursor)) modifiers.distinct = true;
-  const children = cursor.at(')') ? [] : cursor.list(name === 'struct' ? parseStructField : parseArgument);
+  const parseValue = name === 'struct' ? parseStructField : parseArgument;
+  const args = cursor.at(')') ? [] : cursor.list(() => parseNamed(cursor, parseValue));
   parseNullTreatment(cursor, modifiers);
   cursor.closeList();
+  const children = inOrder(name, args, cursor.spanFrom(start));
 
   if (cursor.accept('within', 'group', '(')) {
     if (!cursor.at('order')) cursor.expect('order');
@@ -36,6 +40,13 @@ export function parseCall(cursor: Cursor): CallSyntax {
     modifiers.over = parseWindow(cursor);
   }
   return { ...call(name, children, cursor.spanFrom(start)), ...modifiers };
+}
+
+function parseNamed(cursor: Cursor, parseValue: (cursor: Cursor) => Syntax): Argument {
+  if (!beginsName(cursor) || cursor.peek(1).key !== '=>') return { value: parseValue(cursor) };
+  const name = parseName(cursor);
+  cursor.expect('=>');
+  return { name, value: parseValue(cursor) };
 }
 
 /** Reads DISTINCT or ALL, and says whether it was DISTINCT. */

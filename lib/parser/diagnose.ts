@@ -32,11 +32,23 @@ const HINTS: ReadonlyMap<string, string> = new Map([
   ['’', PLAIN_QUOTES],
   ['“', PLAIN_QUOTES],
   ['”', PLAIN_QUOTES],
+  ['=>', '"At least" is >=.'],
+  ['exclude', 'Write * EXCEPT (a, b).'],
+  ['replace', 'Write *, upper(a) AS a: a named item takes the place of its column.'],
+  ['rename', 'Write * EXCEPT (a), a AS b.'],
+  ['similar', 'Write RLIKE to match a regular expression.'],
+  ['glob', "Write LIKE, as in name LIKE 'a%'."],
+  ['isnull', 'Write IS NULL.'],
+  ['notnull', 'Write IS NOT NULL.'],
+  ['apply', 'Write JOIN LATERAL (…), or LATERAL VIEW explode(…).'],
+  ['asof', 'Write JOIN LATERAL (SELECT … ORDER BY time DESC LIMIT 1).'],
+  ['at', 'For AT TIME ZONE, write from_utc_timestamp(time, zone) or convert_timezone.'],
+  ['ordinality', 'Write posexplode(…) for elements with their positions.'],
   ['fetch', LIMIT],
   ['contains', "Write contains(text, part), or LIKE '%part%'."],
 ]);
 
-const CLAUSE_ORDER = ['SELECT', 'FROM', 'WHERE', 'GROUP BY', 'HAVING', 'ORDER BY', 'LIMIT', 'OFFSET'];
+const CLAUSE_ORDER = ['SELECT', 'FROM', 'WHERE', 'GROUP BY', 'HAVING', 'QUALIFY', 'ORDER BY', 'LIMIT', 'OFFSET'];
 
 export function syntaxError(reason: string, span: Span, hint?: string): SqlxError {
   return queryError('PARSE_SYNTAX_ERROR', reason, { span, hint });

@@ -1,13 +1,17 @@
 import type { SqlxError } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
-import type { From, Join, JoinType, TableName, Values } from '../tree/query.js';
+import { itemOf, selectOf, tableOf } from '../tree/compose.js';
+import type { From, Join, JoinType, TableAlias, TableName, Values } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { parseCall } from './call.js';
 import type { Cursor } from './cursor.js';
-import { syntaxError, unexpected, unsupported } from './diagnose.js';
+import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
-import { beginsName, beginsOperand, beginsQuery } from './lookahead.js';
-import { parseName, parsePath, parseTableAlias } from './names.js';
+import { beginsName, beginsOperand, beginsQuery, beginsWatermark } from './lookahead.js';
+import { parseInterval } from './interval-literal.js';
+import { parsePivot, parseUnpivot } from './pivot.js';
+import { parseSample } from './sample.js';
+import { parseAlias, parseName, parsePath, parseTableAlias } from './names.js';
 import { continuesQuery, parseAfterFirstTerm, parseFullQuery } from './query.js';
 import { parseText } from './text-literal.js';
 
@@ -19,6 +23,10 @@ const JOIN_TYPES: readonly (readonly [words: string[], JoinType])[] = [
   [['left', 'semi'], 'semi'],
   [['left', 'anti'], 'anti'],
   [['left'], 'left'],
+  [['right', 'outer'], 'right'],
+  [['right'], 'right'],
+  [['full', 'outer'], 'full'],
+  [['full'], 'full'],
   [['semi'], 'semi'],
   [['anti'], 'anti'],
   [['inner'], 'inner'],
@@ -28,22 +36,31 @@ const JOIN_TYPES: readonly (readonly [words: string[], JoinType])[] = [
 /** Tables and their joins, which group from the left. */
 export function parseFrom(cursor: Cursor): From {
   cursor.descend();
-  let left = parseTable(cursor);
+  let left = parseJoined(cursor).right;
   for (;;) {
-    const isComma = cursor.accept(',');
-    const type = isComma ? 'inner' : parseJoinType(cursor);
-    if (!type) return cursor.ascend(left);
-    const right = parseTable(cursor);
-    const condition = isComma ? {} : parseJoinCondition(cursor);
-    left = { kind: 'join', type, left, right, ...condition, span: cursor.spanFrom(left.span.start) };
+    const longer: From | undefined = cursor.accept(',')
+      ? { kind: 'join', type: 'inner', left, ...parseJoined(cursor), span: cursor.spanFrom(left.span.start) }
+      : parseExtension(cursor, left);
+    if (!longer) return cursor.ascend(left);
+    left = longer;
   }
 }
 
-function parseJoinType(cursor: Cursor): JoinType | undefined {
+/** A join, PIVOT or UNPIVOT, if one comes next. */
+export function parseExtension(cursor: Cursor, left: From): From | undefined {
+  if (cursor.at('pivot')) return parsePivot(cursor, left);
+  if (cursor.at('unpivot')) return parseUnpivot(cursor, left);
+  const natural = cursor.accept('natural');
   const type = JOIN_TYPES.find(([words]) => cursor.accept(...words))?.[1];
-  if (!type && !cursor.at('join')) return undefined;
+  if (!natural && !type && !cursor.at('join')) return undefined;
   cursor.expect('join');
-  return type ?? 'inner';
+  const joined = { ...parseJoined(cursor), ...(natural ? { natural } : parseJoinCondition(cursor)) };
+  return { kind: 'join', type: type ?? 'inner', left, ...joined, span: cursor.spanFrom(left.span.start) };
+}
+
+function parseJoined(cursor: Cursor): Pick<Join, 'right' | 'lateral'> {
+  const lateral = (cursor.peek(1).key === '(' || cursor.peek(2).key === '(') && cursor.accept('lateral');
+  return { right: parseTable(cursor), ...(lateral && { lateral }) };
 }
 
 function parseJoinCondition(cursor: Cursor): Pick<Join, 'on' | 'using'> {
@@ -51,41 +68,58 @@ function parseJoinCondition(cursor: Cursor): Pick<Join, 'on' | 'using'> {
   return cursor.accept('using') ? { using: cursor.parenthesizedList(parseName) } : {};
 }
 
+/** A table with its alias. TABLESAMPLE and WATERMARK may stand on either side of that. */
 function parseTable(cursor: Cursor): From {
+  const primary = parsePrimary(cursor);
+  const modified = parseModifiers(cursor, primary);
+  const { alias } = modified === primary ? {} : parseTableAlias(cursor);
+  return alias ? renamed(modified, alias) : modified;
+}
+
+function parseModifiers(cursor: Cursor, table: From): From {
+  const source = parseSample(cursor, table) ?? table;
+  if (!beginsWatermark(cursor)) return source;
+  cursor.advance();
+  const expression = parseExpression(cursor);
+  const name = cursor.at('delay', 'of') ? undefined : parseAlias(cursor);
+  cursor.expect('delay', 'of');
+  if (!cursor.at('interval')) cursor.expect('interval');
+  const time = name === undefined ? itemOf(expression) : itemOf(expression, name);
+  return { kind: 'watermark', source, time, delay: parseInterval(cursor), span: cursor.spanFrom(table.span.start) };
+}
+
+function renamed(from: From, alias: TableAlias): From {
+  const takesAlias = from.kind !== 'join' && from.kind !== 'watermark' && !('piped' in from);
+  return takesAlias ? { ...from, alias } : tableOf(selectOf(from, from.span), alias);
+}
+
+function parsePrimary(cursor: Cursor): From {
   const { token } = cursor;
   if (token.key === '(') return parseParenthesized(cursor);
   if (token.key === 'values' && beginsQuery(cursor)) return parseValues(cursor);
-  if (token.kind === 'string') return parseFile(cursor);
+  const isCall = beginsName(cursor) && token.key !== '[' && cursor.peek(1).key === '(';
+  const table = isCall
+    ? ({ kind: 'function', call: parseCall(cursor) } as const)
+    : parseTableName(cursor);
+  return { ...table, ...parseTableAlias(cursor), span: cursor.spanFrom(token.start) };
+}
+
+/** A name, or the path of a file in quotes. */
+export function parseTableName(cursor: Cursor): TableName {
+  const { token } = cursor;
+  if (token.kind === 'string') {
+    const { value: path, span } = parseText(cursor);
+    return { kind: 'table', name: `'${path}'`, path, span };
+  }
   if (['.', '/', '~'].includes(token.key)) throw notATable(token);
   if (!beginsName(cursor) || !beginsOperand(cursor)) throw unexpected(cursor, 'a table');
-  if (token.key === 'lateral' && (cursor.peek(1).key === '(' || cursor.peek(2).key === '(')) {
-    throw unsupported('A LATERAL join', token, 'Use LATERAL VIEW explode(…) t AS name.');
-  }
-  if (token.key === '[' || cursor.peek(1).key !== '(') return parseTableName(cursor);
-  const call = parseCall(cursor);
-  return { kind: 'function', call, ...parseTableAlias(cursor), span: cursor.spanFrom(token.start) };
-}
-
-function parseTableName(cursor: Cursor): TableName {
-  const { start } = cursor.token;
   const parts = parsePath(cursor);
-  const name = parts.join('.');
+  const [name, span] = [parts.join('.'), cursor.spanFrom(token.start)];
   // Any unknown name means the input, so `FROM data.csv` would quietly read something else.
-  if (parts.length > 1 && FILE_NAME.test(name)) throw notATable(cursor.spanFrom(start));
+  if (parts.length > 1 && FILE_NAME.test(name)) throw notATable(span);
   // The columns of `shop.orders` are qualified by `orders`.
-  const implied = parts.length > 1 ? { alias: { name: parts[parts.length - 1], columns: [] } } : {};
-  return { kind: 'table', name, ...implied, ...parseTableAlias(cursor), span: cursor.spanFrom(start) };
-}
-
-function parseFile(cursor: Cursor): TableName {
-  const { value: path, span } = parseText(cursor);
-  return {
-    kind: 'table',
-    name: `'${path}'`,
-    path,
-    ...parseTableAlias(cursor),
-    span: cursor.spanFrom(span.start),
-  };
+  const implied = parts.length > 1 && { alias: { name: parts[parts.length - 1], columns: [] } };
+  return { kind: 'table', name, ...implied, span };
 }
 
 function notATable(span: Span): SqlxError {
@@ -97,10 +131,9 @@ function parseParenthesized(cursor: Cursor): From {
   const { start } = cursor.advance();
   const inner = parseInsideParentheses(cursor);
   cursor.expect(')');
-  const alias = parseTableAlias(cursor);
-  const span = cursor.spanFrom(start);
-  if (inner.kind !== 'join' || !alias.alias) return { ...inner, ...alias, span };
-  throw unsupported('An alias for a join', span, 'Write (SELECT * FROM a JOIN b ON …) AS name.');
+  const { alias } = parseTableAlias(cursor);
+  const table = { ...inner, span: cursor.spanFrom(start) };
+  return alias ? renamed(table, alias) : table;
 }
 
 function parseInsideParentheses(cursor: Cursor): From {

@@ -4,7 +4,7 @@ import { INFIX_OPERATORS, LEVEL, type Operator } from '../../grammar/precedence.
 import type { Cursor } from './cursor.js';
 
 const OPENING_SYMBOLS = new Set(['(', '[', ':', '-', '+', '~', '!']);
-const CLOSING_SYMBOLS = new Set([',', ')', ']', ';']);
+const CLOSING_SYMBOLS = new Set([',', ')', ']', ';', '|>']);
 const POSTFIX_SYMBOLS = new Set(['.', '::', '->']);
 
 /** The operator that begins here, if this is just after an operand. NOT IN counts as IN. */
@@ -64,10 +64,17 @@ export function modifiesOperand(cursor: Cursor, keyword: string): boolean {
 /** Whether an alias with no AS comes next. */
 export function atBareAlias(cursor: Cursor, ahead = 0): boolean {
   const { key } = cursor.peek(ahead);
+  if (key === 'watermark') return !beginsWatermark(cursor, ahead);
   if (!CLAUSE_KEYWORDS.has(key)) return beginsName(cursor, ahead);
   const next = cursor.peek(ahead + 1).key;
   if (LEADING_KEYWORDS.has(key)) return next === ',';
   return endsItem(cursor, ahead + 1) || next === 'from' || next === 'where';
+}
+
+export function beginsWatermark(cursor: Cursor, ahead = 0): boolean {
+  if (cursor.peek(ahead).key !== 'watermark') return false;
+  const next = cursor.peek(ahead + 1).key;
+  return cursor.peek(ahead + 2).key === 'delay' || (beginsName(cursor, ahead + 1) && !CLAUSE_KEYWORDS.has(next));
 }
 
 /** Whether a query begins here, where an expression or a table also could. */
@@ -75,6 +82,11 @@ export function beginsQuery(cursor: Cursor): boolean {
   switch (cursor.token.key) {
     case 'select':
       return cursor.peek(1).key === '*' || beginsOperand(cursor, 1) || !followsOperand(cursor, 1);
+    case '|>':
+      return true;
+    case 'table':
+      return (beginsName(cursor, 1) || cursor.peek(1).kind === 'string') && !followsOperand(cursor, 1);
+    case 'from':
     case 'where':
     case 'values':
       return !followsOperand(cursor, 1);

@@ -2,7 +2,7 @@ import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { BOOLEAN, VOID } from '../types/types.js';
 import { parseCall, parseStructField } from './call.js';
 import type { Cursor } from './cursor.js';
-import { syntaxError, unexpected, unsupported } from './diagnose.js';
+import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { beginsInterval, parseInterval } from './interval-literal.js';
 import { beginsOperand, endsItem } from './lookahead.js';
@@ -13,6 +13,7 @@ import { parseQueryOrList } from './query.js';
 import { parseSpecialCall } from './special-calls.js';
 import { parseText, parseTypedLiteral } from './text-literal.js';
 import { parseDataType } from './type.js';
+import { parseVariantPath } from './variant-path.js';
 
 /** What operators work on: a primary expression, with any `[index]`, `.field` and `::type` after it. */
 export function parseOperand(cursor: Cursor): Syntax {
@@ -41,7 +42,7 @@ function parsePostfix(cursor: Cursor, base: Syntax): Syntax | undefined {
       return { kind: 'cast', type, lenient: false, children: [base], span: cursor.spanFrom(start) };
     }
     case ':':
-      throw unsupported('A path with a colon', cursor.token, 'Write a.b for a field, or a::type for a cast.');
+      return parseVariantPath(cursor, base);
     default:
       return undefined;
   }
@@ -82,7 +83,7 @@ function parseReference(cursor: Cursor): Syntax {
   return cursor.accept('.') ? parseStar(cursor, name.parts, name.span.start) : name;
 }
 
-function parseColumn(cursor: Cursor): NameSyntax {
+export function parseColumn(cursor: Cursor): NameSyntax {
   const { kind, start } = cursor.token;
   const parts = parsePath(cursor);
   return {
@@ -104,7 +105,7 @@ function parseStar(cursor: Cursor, qualifier: readonly string[], start: number):
 /** Tells `* EXCEPT (a)` from the set operator in `* EXCEPT (SELECT …)`. */
 function beginsExceptList(cursor: Cursor): boolean {
   if (!cursor.at('except')) return false;
-  if (cursor.peek(1).key !== '(') return !['select', 'all', 'distinct'].includes(cursor.peek(1).key);
+  if (cursor.peek(1).key !== '(') return !['select', 'table', 'values', 'from', 'where', 'all', 'distinct'].includes(cursor.peek(1).key);
   return cursor.peek(2).key !== 'select' || [',', ')', '.'].includes(cursor.peek(3).key);
 }
 

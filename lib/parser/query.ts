@@ -1,18 +1,17 @@
 import { STATEMENT_KEYWORDS } from '../../grammar/keywords.js';
-import { quoted } from '../errors/display.js';
-import { queryError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
-import type { CommonTable, Nested, Query } from '../tree/query.js';
+import { selectOf } from '../tree/compose.js';
+import type { Nested, Query, SetOperation } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
-import { foldName } from '../types/traits.js';
 import type { Cursor } from './cursor.js';
 import { unexpected, unsupported } from './diagnose.js';
 import { parseExpression } from './expression.js';
-import { parseValues } from './from.js';
+import { parseTableName, parseValues } from './from.js';
 import { beginsName, beginsQuery } from './lookahead.js';
-import { parseColumnNames, parseName } from './names.js';
+import { parsePipes } from './pipe.js';
 import { parseSelect, parseWindowClause } from './select.js';
-import { parseOrderBy } from './window.js';
+import { parseOrderBy, parseSortItem } from './window.js';
+import { parseWith } from './with.js';
 
 type Body = Query['body'];
 
@@ -20,7 +19,8 @@ export function parseFullQuery(cursor: Cursor): Query {
   cursor.descend();
   const { start } = cursor.token;
   const tables = parseWith(cursor);
-  const query = parseAfterFirstTerm(cursor, parseTerm(cursor));
+  const first = cursor.at('|>') ? selectOf(undefined, cursor.token, { keepsTables: true }) : parseTerm(cursor);
+  const query = parseAfterFirstTerm(cursor, first);
   return cursor.ascend({ ...query, with: tables, span: cursor.spanFrom(start) });
 }
 
@@ -43,60 +43,74 @@ export function parseQueryOrList(cursor: Cursor, parseItem: (cursor: Cursor) => 
   return query;
 }
 
+const SET_OPERATORS: ReadonlyMap<string, SetOperation['kind']> = new Map([
+  ['union', 'union'],
+  ['intersect', 'intersect'],
+  ['except', 'except'],
+  ['minus', 'except'],
+]);
+
 /** Only what follows `(SELECT …)` shows that it was the start of a longer query. */
 export function continuesQuery(cursor: Cursor): boolean {
-  return ['union', 'order', 'limit', 'offset'].includes(cursor.token.key);
+  const { key } = cursor.token;
+  return SET_OPERATORS.has(key) || ['order', 'limit', 'offset', '|>'].includes(key);
 }
 
 export function parseAfterFirstTerm(cursor: Cursor, first: Body): Query {
-  let body = parseUnions(cursor, first);
+  return parsePipes(cursor, parseArrangement(cursor, parseSetOperations(cursor, first)));
+}
+
+/** The clauses that order and cut a body's rows. All rows are one partition, so SORT BY is ORDER BY. */
+export function parseArrangement(cursor: Cursor, given: Body): Query {
+  let body = given;
   const orderBy = parseOrderBy(cursor);
+  const sortBy = cursor.accept('sort', 'by') ? cursor.list(parseSortItem) : [];
+  if (cursor.accept('distribute', 'by')) cursor.list(parseExpression);
+  if (cursor.accept('sort', 'by') || cursor.accept('cluster', 'by')) sortBy.push(...cursor.list(parseSortItem));
   if (body.kind === 'select' && cursor.at('window')) {
     body = { ...body, windows: parseWindowClause(cursor, body.windows) };
   }
-  const limit = cursor.accept('limit') && !cursor.accept('all') ? { limit: parseExpression(cursor) } : {};
-  const offset = cursor.accept('offset') ? { offset: parseExpression(cursor) } : {};
-  return { with: [], body, orderBy, ...limit, ...offset, span: cursor.spanFrom(first.span.start) };
+  const limit =
+    cursor.accept('limit') && (cursor.accept('all') ? { limitAll: true } : { limit: parseExpression(cursor) });
+  const offset = cursor.accept('offset') && { offset: parseExpression(cursor) };
+  const span = cursor.spanFrom(body.span.start);
+  return { with: [], body, orderBy: [...sortBy, ...orderBy], ...limit, ...offset, span };
 }
 
-function parseWith(cursor: Cursor): CommonTable[] {
-  if (cursor.at('with', 'recursive') && beginsName(cursor, 2) && cursor.peek(2).key !== 'as') {
-    throw unexpected(cursor, 'a query');
-  }
-  if (!cursor.accept('with')) return [];
-  const names = new Set<string>();
-  return cursor.list(() => {
-    const { start } = cursor.token;
-    const name = parseName(cursor);
-    if (names.has(foldName(name))) {
-      const reason = `WITH defines ${quoted(name)} twice.`;
-      throw queryError('DUPLICATED_CTE_NAMES', reason, { span: cursor.spanFrom(start) });
-    }
-    names.add(foldName(name));
-    const columns = cursor.at('(', 'select') ? [] : parseColumnNames(cursor);
-    cursor.accept('as');
-    return { alias: { name, columns }, query: parseNested(cursor).query };
-  });
+type SetOperator = Pick<SetOperation, 'kind' | 'all'>;
+
+function setOperatorAt(cursor: Cursor): SetOperator | undefined {
+  const kind = SET_OPERATORS.get(cursor.token.key);
+  return kind && { kind, all: cursor.peek(1).key === 'all' };
 }
 
-function parseUnions(cursor: Cursor, first: Body): Body {
+/** INTERSECT binds more tightly than UNION and EXCEPT. */
+export function parseSetOperations(cursor: Cursor, first: Body): Body {
+  const intersection = (term: Body): Body =>
+    parseChains(cursor, term, ['intersect'], () => parseTerm(cursor));
+  return parseChains(cursor, intersection(first), ['union', 'except'], () => intersection(parseTerm(cursor)));
+}
+
+function parseChains(cursor: Cursor, first: Body, kinds: readonly string[], parseOperand: () => Body): Body {
   let body = first;
-  while (cursor.at('union')) {
-    const all = cursor.at('union', 'all');
+  for (let operator = setOperatorAt(cursor); operator && kinds.includes(operator.kind); ) {
+    const { kind, all } = operator;
     const operands = [body];
-    while (cursor.at('union') && cursor.at('union', 'all') === all) {
+    for (; operator?.kind === kind && operator.all === all; operator = setOperatorAt(cursor)) {
       cursor.advance();
       cursor.acceptOneOf(['all', 'distinct']);
-      operands.push(parseTerm(cursor));
+      operands.push(parseOperand());
     }
-    body = { kind: 'union', all, operands, span: cursor.spanFrom(first.span.start) };
+    body = { kind, all, operands, span: cursor.spanFrom(first.span.start) };
   }
   return body;
 }
 
 function parseTerm(cursor: Cursor): Body {
   const { token } = cursor;
-  if (token.key === 'select' || token.key === 'where') return parseSelect(cursor);
+  if (['select', 'from', 'where'].includes(token.key)) return parseSelect(cursor);
+  if (cursor.accept('table'))
+    return selectOf(parseTableName(cursor), cursor.spanFrom(token.start), { keepsTables: true });
   if (token.key === 'values') return parseValues(cursor);
   if (token.key === '(') return parseNested(cursor);
   if (STATEMENT_KEYWORDS.has(token.key) && (beginsName(cursor, 1) || cursor.peek(1).kind === 'end')) {
@@ -109,7 +123,7 @@ function parseTerm(cursor: Cursor): Body {
   throw unexpected(cursor, 'SELECT or WHERE', 'A query looks like this: SELECT name WHERE price > 2');
 }
 
-function parseNested(cursor: Cursor): Nested {
+export function parseNested(cursor: Cursor): Nested {
   const { start } = cursor.token;
   cursor.expect('(');
   const query = parseFullQuery(cursor);

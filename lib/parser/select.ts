@@ -1,60 +1,58 @@
 import { quoted } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import type { LateralView, Select, SelectItem } from '../tree/query.js';
-import type { Syntax } from '../tree/syntax.js';
+import { selectOf } from '../tree/compose.js';
 import { foldName } from '../types/traits.js';
 import { parseCall, parseDistinct } from './call.js';
 import type { Cursor } from './cursor.js';
-import { unexpected, unsupported } from './diagnose.js';
+import { parseGroupBy } from './group-by.js';
 import { parseExpression } from './expression.js';
 import { parseFrom } from './from.js';
 import { atBareAlias } from './lookahead.js';
-import { parseAlias, parseName } from './names.js';
-import { NO_CHILDREN } from './nodes.js';
+import { parseAlias, parseName, parsePath } from './names.js';
 import { parseWindow } from './window.js';
 
-/** From SELECT, or from WHERE, to the WINDOW clause. */
+/** From SELECT, WHERE or a leading FROM, to QUALIFY. */
 export function parseSelect(cursor: Cursor): Select {
   const { start } = cursor.token;
-  const hasItems = cursor.accept('select');
-  if (cursor.at('distinct', 'on', '(')) {
-    throw unsupported(
-      'DISTINCT ON',
-      cursor.token,
-      'Use GROUP BY with first(), or row_number() in a subquery.',
-    );
-  }
-  return {
-    kind: 'select',
-    distinct: parseDistinct(cursor),
-    items: hasItems ? cursor.list(parseItem) : [impliedStar(start)],
-    ...(cursor.accept('from') && { from: parseFrom(cursor) }),
-    lateralViews: parseLateralViews(cursor),
+  const leading = cursor.at('from') ? parseSource(cursor) : undefined;
+  const list = cursor.accept('select') ? parseSelectList(cursor) : { keepsTables: true };
+  const clauses = {
+    ...list,
+    ...(leading ?? parseSource(cursor)),
     ...(cursor.accept('where') && { where: parseExpression(cursor) }),
     ...(cursor.accept('group') && { groupBy: parseGroupBy(cursor) }),
     ...(cursor.accept('having') && { having: parseExpression(cursor) }),
     windows: parseWindowClause(cursor, []),
-    span: cursor.spanFrom(start),
+    ...(cursor.accept('qualify') && { qualify: parseExpression(cursor) }),
   };
+  return selectOf(undefined, cursor.spanFrom(start), clauses);
 }
 
-function impliedStar(start: number): SelectItem {
-  const span = { start, end: start };
-  return {
-    expression: { kind: 'star', qualifier: [], except: [], children: NO_CHILDREN, span },
-    aliases: [],
-  };
+/** What follows SELECT. */
+export function parseSelectList(cursor: Cursor): Pick<Select, 'distinct' | 'distinctOn' | 'items'> {
+  if (cursor.at('distinct', 'on', '(')) {
+    cursor.expect('distinct', 'on');
+    return { distinct: false, distinctOn: cursor.parenthesizedList(parseExpression), items: cursor.list(parseItem) };
+  }
+  return { distinct: parseDistinct(cursor), items: cursor.list(parseItem) };
 }
 
-function parseItem(cursor: Cursor): SelectItem {
+export function parseItem(cursor: Cursor): SelectItem {
   const expression = parseExpression(cursor);
   if (expression.kind === 'star') return { expression, aliases: [] };
   if (cursor.at('as', '(') || (expression.kind === 'call' && cursor.at('('))) {
     cursor.accept('as');
     return { expression, aliases: cursor.parenthesizedList(parseName) };
   }
+  const isExplicit = cursor.at('as');
   const alias = parseAlias(cursor);
-  return { expression, aliases: alias === undefined ? [] : [alias] };
+  if (alias === undefined) return { expression, aliases: [] };
+  return { expression, aliases: [alias], ...(isExplicit && cursor.accept('.') && { fields: parsePath(cursor) }) };
+}
+
+function parseSource(cursor: Cursor): Pick<Select, 'from' | 'lateralViews'> {
+  return { ...(cursor.accept('from') && { from: parseFrom(cursor) }), lateralViews: parseLateralViews(cursor) };
 }
 
 function parseLateralViews(cursor: Cursor): LateralView[] {
@@ -68,21 +66,6 @@ function parseLateralViews(cursor: Cursor): LateralView[] {
     views.push({ outer, call, alias: { name, columns } });
   }
   return views;
-}
-
-function parseGroupBy(cursor: Cursor): Syntax[] | 'all' {
-  cursor.expect('by');
-  const first = cursor.token;
-  const keys = cursor.list(parseGroupKey);
-  return first.key === 'all' && keys.at(-1)?.span.end === first.end ? 'all' : keys;
-}
-
-function parseGroupKey(cursor: Cursor): Syntax {
-  // These would be read as calls or names.
-  if (cursor.at('rollup', '(') || cursor.at('cube', '(') || cursor.at('grouping', 'sets')) {
-    throw unexpected(cursor, 'an expression');
-  }
-  return parseExpression(cursor);
 }
 
 /** The `earlier` windows, and those of the WINDOW clause if one comes next. */

@@ -28,7 +28,7 @@ import {
   type YearMonthType,
 } from '../types/types.js';
 import type { Cursor } from './cursor.js';
-import { syntaxError, unexpected } from './diagnose.js';
+import { syntaxError, unexpected, unsupported } from './diagnose.js';
 import type { Token } from './lexer.js';
 import { parseName } from './names.js';
 import { parseText } from './text-literal.js';
@@ -87,6 +87,8 @@ export function parseDataType(cursor: Cursor): SqlType {
   const type = SIMPLE_TYPES.get(word.key) ?? COMPOUND_TYPES.get(word.key)?.(cursor, word);
   if (type && !cursor.at('(')) return cursor.ascend(type);
   refuseTime(word);
+  if (word.key === 'geometry' || word.key === 'geography')
+    throw unsupported(`The geospatial type ${word.key.toUpperCase()}`, word);
   const names = [...SIMPLE_TYPES.keys(), ...COMPOUND_TYPES.keys()].map((name) => name.toUpperCase());
   const hint = type ? undefined : didYouMean(FOREIGN_TYPES.get(word.key) ?? word.key, names);
   const reason = `${quoted(word.text)} ${type ? 'takes no size here' : 'is not a type'}.`;

@@ -17,7 +17,7 @@ export function parseOrderBy(cursor: Cursor): SortItem[] {
   return cursor.list(parseSortItem);
 }
 
-function parseSortItem(cursor: Cursor): SortItem {
+export function parseSortItem(cursor: Cursor): SortItem {
   const expression = parseExpression(cursor);
   const descending = cursor.acceptOneOf(['asc', 'desc']) === 'desc';
   if (!cursor.accept('nulls')) return { expression, descending, nullsFirst: !descending };

@@ -1,6 +1,7 @@
 import type { Span } from '../errors/span.js';
 import { call, literal } from '../parser/nodes.js';
-import type { NameSyntax, Syntax } from '../tree/syntax.js';
+import { nameAt } from '../tree/compose.js';
+import type { Syntax } from '../tree/syntax.js';
 import { type SqlType, STRING, VOID } from '../types/types.js';
 
 // A node that is made here has the span of what it is made from, so that errors point into the user's query.
@@ -11,10 +12,6 @@ export function apply(name: string, first: Syntax, ...rest: Syntax[]): Syntax {
 
 export function nullAt(span: Span): Syntax {
   return literal(VOID, null, span);
-}
-
-export function nameAt(span: Span, ...parts: string[]): NameSyntax {
-  return { kind: 'name', parts, quoted: true, children: [], span };
 }
 
 export function cast(value: Syntax, type: SqlType, lenient = false): Syntax {

@@ -12,7 +12,7 @@ import { allNodes } from '../tree/traverse.js';
 import { INT } from '../types/types.js';
 import { translate, translateCondition } from './expression.js';
 import { checkComparable, checkedKey, translateKey, translateSortItem } from './keys.js';
-import { nameAt } from './nodes.js';
+import { nameAt } from '../tree/compose.js';
 import { makeOperand, type Place, type Translation } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { type Sourced, starOutputs } from './star.js';

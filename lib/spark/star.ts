@@ -6,7 +6,8 @@ import { type Call, type Expr, FIELD } from '../tree/expression.js';
 import type { NameSyntax, StarSyntax, Syntax } from '../tree/syntax.js';
 import { sameType } from '../types/traits.js';
 import type { Field, SqlType } from '../types/types.js';
-import { field, ifPresent, nameAt, namedStruct, transform } from './nodes.js';
+import { nameAt } from '../tree/compose.js';
+import { field, ifPresent, namedStruct, transform } from './nodes.js';
 import { mixedKinds, type Place, sparkType } from './operand.js';
 import { translateName } from './paths.js';
 

@@ -8,8 +8,9 @@ import { matchName } from '../types/traits.js';
 import { type Field, type Schema, STRING } from '../types/types.js';
 import type { Settings } from '../values/value.js';
 import { fromStored, type ViewColumn, viewColumns } from './columns.js';
+import { nameAt } from '../tree/compose.js';
 import { isCsv, openFile, type Reading, readingOf } from './files.js';
-import { cast, nameAt, nullAt } from './nodes.js';
+import { cast, nullAt } from './nodes.js';
 import { sparkExpression, sparkName, sparkText } from './print.js';
 import { cannotExport } from './refusal.js';
 

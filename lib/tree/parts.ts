@@ -1,5 +1,5 @@
 // Walks a query as it was typed, through its clauses, tables and subqueries.
-import type { From, Query, SortItem, WindowSpec } from './query.js';
+import { type From, groupKeysOf, type Query, type SortItem, type WindowSpec } from './query.js';
 import type { Syntax } from './syntax.js';
 
 export type Part = Syntax | From | Query['body'];
@@ -20,15 +20,19 @@ export function partsOf(part: Part): readonly (Part | undefined)[] {
   switch (part.kind) {
     case 'select':
       return [
+        ...(part.distinctOn ?? []),
         ...part.items.map((item) => item.expression),
         part.from,
         ...part.lateralViews.map((view) => view.call),
         part.where,
-        ...(Array.isArray(part.groupBy) ? part.groupBy : []),
+        ...groupKeysOf(part.groupBy),
         part.having,
+        part.qualify,
         ...part.windows.flatMap((window) => partsOfWindow(window.spec)),
       ];
     case 'union':
+    case 'intersect':
+    case 'except':
       return part.operands;
     case 'values':
       return part.rows.flat();
@@ -40,6 +44,10 @@ export function partsOf(part: Part): readonly (Part | undefined)[] {
       return [part.call];
     case 'join':
       return [part.left, part.right, part.on];
+    case 'pivot':
+      return [part.source, ...[...part.aggregates, ...part.values].map((item) => item.expression)];
+    case 'watermark':
+      return [part.source, part.time.expression];
     case 'subquery':
       return [...part.children, ...partsOfQuery(part.query)];
     case 'call':

@@ -66,6 +66,8 @@ export function printExpression(syntax: Syntax, style: Style): string {
       return printOperator(syntax, style) ?? printCall(syntax, style);
     case 'coalesce':
       return `coalesce(${printList(syntax.children, style, printExpression)})`;
+    case 'grouping':
+      return `${syntax.name}(${printList(syntax.children, style, printExpression)})`;
     case 'cast':
       return `${syntax.lenient ? 'TRY_CAST' : 'CAST'}(${child(0)} AS ${printType(syntax.type, style.name)})`;
     case 'lambda':
@@ -90,7 +92,8 @@ function printPath({ parts: [first, ...rest], quoted }: NameSyntax): string {
   return [quoted ? backticked(first) : first, ...rest.map(printName)].join('.');
 }
 
-function printStar({ qualifier, except }: StarSyntax, style: Style): string {
+function printStar({ qualifier, except, position }: StarSyntax, style: Style): string {
+  if (position !== undefined) return `#${position}`;
   const star = [...qualifier.map(printName), '*'].join('.');
   return except.length > 0 ? `${star} EXCEPT (${printList(except, style, printPath)})` : star;
 }

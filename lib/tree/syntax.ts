@@ -18,6 +18,7 @@ export type Syntax =
   | SubquerySyntax
   | ListTestSyntax
   | CaseSyntax
+  | GroupingSyntax
   | Node<'index', readonly [base: Syntax, index: Syntax]>
   | Node<'and' | 'or', readonly [Syntax, Syntax]>
   | Node<'between', readonly [value: Syntax, low: Syntax, high: Syntax]>
@@ -57,6 +58,8 @@ export interface ParameterSyntax extends Node<'parameter'> {
 export interface StarSyntax extends Node<'star'> {
   readonly qualifier: readonly string[];
   readonly except: readonly NameSyntax[];
+  /** For `|> AGGREGATE … GROUP BY 2`: the one column that is meant, from 1. */
+  readonly position?: number;
 }
 
 /** `.name` after something that is not a name, as in `f(x).a`. */
@@ -77,6 +80,8 @@ export interface CallSyntax extends Node<'call', readonly Syntax[]> {
   readonly filter?: Syntax;
   readonly withinGroup?: readonly SortItem[];
   readonly over?: WindowSpec;
+  /** What names its result. For `a:b.c`, which is a call of `variant_get`, it is `c`. */
+  readonly label?: string;
 }
 
 export interface CastSyntax extends Node<'cast', readonly [Syntax]> {
@@ -103,4 +108,9 @@ export interface ListTestSyntax extends Node<'list', readonly Syntax[]> {
 /** The children are the operand if there is one, then each WHEN and THEN, then ELSE (NULL if none). */
 export interface CaseSyntax extends Node<'case', readonly Syntax[]> {
   readonly hasOperand: boolean;
+}
+
+/** `grouping(key)` or `grouping_id(keys)`. */
+export interface GroupingSyntax extends Node<'grouping', readonly Syntax[]> {
+  readonly name: 'grouping' | 'grouping_id';
 }
