@@ -36,5 +36,9 @@ export const STATEMENT_KEYWORDS = words(`insert update delete merge create drop 
 /** Spark syntax that sqlx lacks, by the tokens that begin it, with the way out where there is one. */
 export const UNSUPPORTED_SYNTAX: readonly { begins: string; feature: string; hint?: string }[] = [
   { begins: 'collate', feature: 'COLLATE', hint: 'To ignore letter case, use lower() or ILIKE.' },
-  { begins: 'identifier (', feature: 'IDENTIFIER()', hint: 'Write the name itself, in backticks if need be.' },
+  {
+    begins: 'identifier (',
+    feature: 'IDENTIFIER()',
+    hint: 'Write the name itself, in backticks if need be.',
+  },
 ];

@@ -100,6 +100,8 @@ function resolveNode(syntax: Syntax, env: Environment): Expr {
       return resolveCoalesce(syntax.children, env);
     case 'subquery':
       return deferSubquery(syntax, env);
+    case 'grouping':
+      throw queryError('UNSUPPORTED_FEATURE', 'Grouping sets are not supported.');
     case 'star':
       throw queryError(
         'INVALID_USAGE_OF_STAR_OR_REGEX',

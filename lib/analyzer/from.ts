@@ -32,6 +32,9 @@ export function analyzeFrom(from: From, context: Context, outer: Scope | undefin
       }
       case 'join':
         return analyzeJoin(from, context, outer);
+      case 'pivot':
+      case 'watermark':
+        throw queryError('UNSUPPORTED_FEATURE', `${from.kind.toUpperCase()} is not supported.`);
     }
   });
 }
@@ -158,6 +161,8 @@ export function withLateralView(
 
 function analyzeJoin(join: Join, context: Context, outer: Scope | undefined): Relation {
   const { builder } = context;
+  if (join.natural || join.lateral || join.type === 'right' || join.type === 'full')
+    throw queryError('UNSUPPORTED_FEATURE', 'This kind of join is not supported.');
   const [left, right] = [join.left, join.right].map((side) => analyzeFrom(side, context, outer));
   const both = [...left.entries, ...right.entries];
   const using = join.using && joinUsing(left, right, join.using, context);

@@ -3,6 +3,7 @@ import { type Expr, isConstant } from '../tree/expression.js';
 import type { EventTime } from '../tree/plan.js';
 import { printSyntax } from '../tree/print-syntax.js';
 import type { Select } from '../tree/query.js';
+import { groupKeysOf, isGroupingSets } from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes, someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
@@ -18,15 +19,16 @@ export function resolveGroupBy(
   env: Environment,
 ): Expr[] {
   if (keys === 'all')
-    return outputs.map(({ value }) => value).filter((value) => !aggregates(value) && !isConstant(value));
+    return outputs.map(({ value }) => value).filter((value) => !spansRows(value) && !isConstant(value));
   const resolved = keys.map((key) => {
+    if (isGroupingSets(key)) throw queryError('UNSUPPORTED_FEATURE', 'Grouping sets are not supported.');
     // A declared column wins over an alias, as in Spark. An open record has every name, so there the
     // alias wins, unless that would make `lower(a) AS a … GROUP BY lower(a)` apply `lower` twice.
     const aliases = aliasesOf(outputs, env, (output, column) => {
       const whole = key.kind === 'name' && key.parts.length === 1;
       return (
         !column ||
-        (column.entry.open !== undefined && !aggregates(output.value) && (whole || !mentionsItself(output)))
+        (column.entry.open !== undefined && !spansRows(output.value) && (whole || !mentionsItself(output)))
       );
     });
     return byOrdinal(key, outputs, 'GROUP') ?? resolve(key, { ...env, aliases });
@@ -35,11 +37,12 @@ export function resolveGroupBy(
   return resolved;
 }
 
-function aggregates(expr: Expr): boolean {
+/** Whether it holds an aggregate or a window function. */
+export function spansRows(expr: Expr): boolean {
   return deferredIn([expr], 'aggregate').length + deferredIn([expr], 'window').length > 0;
 }
 
-function mentionsItself({ name, syntax }: Output): boolean {
+export function mentionsItself({ name, syntax }: Output): boolean {
   return (
     syntax !== undefined &&
     someNode(syntax, (node) => node.kind === 'name' && foldName(node.parts[0]) === foldName(name))
@@ -53,10 +56,7 @@ interface TimeWindowed extends Relation {
 
 /** If the query calls `window(…)`: its source with a row for each window, and the column `window`. */
 export function withTimeWindow(select: Select, source: Relation, env: Environment): TimeWindowed | undefined {
-  const clauses = [
-    ...select.items.map(({ expression }) => expression),
-    ...(select.groupBy === 'all' ? [] : (select.groupBy ?? [])),
-  ];
+  const clauses = [...select.items.map(({ expression }) => expression), ...groupKeysOf(select.groupBy)];
   const isWindow = (node: Syntax): node is CallSyntax => node.kind === 'call' && node.name === 'window';
   const [call, ...others] = clauses.flatMap(allNodes).filter(isWindow);
   if (!call) return undefined;

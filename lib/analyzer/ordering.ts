@@ -3,6 +3,7 @@ import { type Expr, readsOnly } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
 import { type Item, outputOf, type Plan } from '../tree/plan.js';
 import type { SortDirection, SortItem } from '../tree/query.js';
+import type { Syntax } from '../tree/syntax.js';
 import { replaceDown } from '../tree/traverse.js';
 import { isOrderable, typeLabel } from '../types/traits.js';
 import { VARIANT } from '../types/types.js';
@@ -38,6 +39,16 @@ export function resolveOrderBy(
       });
     return keys.map((key) => ({ key, descending, nullsFirst }));
   });
+}
+
+/** The keys of DISTINCT ON, whose names and numbers mean what they do in ORDER BY. */
+export function resolveResultKeys(
+  keys: readonly Syntax[],
+  outputs: readonly Output[],
+  env: Environment,
+): Expr[] {
+  const aliases = sortAliases(outputs, env, false);
+  return keys.map((key) => byOrdinal(key, outputs, 'ORDER') ?? resolve(key, { ...env, aliases }));
 }
 
 /** In ORDER BY a name means the result's column first. After `SELECT a.*` that may be a field of `a`. */

@@ -2,7 +2,7 @@ import { queryError } from '../errors/error.js';
 import { constantValue } from '../evaluate/index.js';
 import type { Expr } from '../tree/expression.js';
 import { type Plan, passing, project } from '../tree/plan.js';
-import type { Query, SortItem, Union } from '../tree/query.js';
+import type { Query, SetOperation, SortItem } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { foldName, isIntegral, isUntyped } from '../types/traits.js';
 import { BIGINT } from '../types/types.js';
@@ -50,6 +50,9 @@ function analyzeBody(body: Query['body'], context: Context, outer: Scope | undef
         return analyzeQuery(body.query, context, outer);
       case 'values':
         return analyzeValues(body, context, outer);
+      case 'intersect':
+      case 'except':
+        throw queryError('UNSUPPORTED_FEATURE', `${body.kind.toUpperCase()} is not supported.`);
       case 'union':
         return analyzeUnion(body, { ...context, nested: true }, outer);
     }
@@ -57,7 +60,7 @@ function analyzeBody(body: Query['body'], context: Context, outer: Scope | undef
 }
 
 /** Columns pair by position. Open records have no positions, so rows that hold one are kept whole. */
-function analyzeUnion({ operands, all }: Union, context: Context, outer: Scope | undefined): Relation {
+function analyzeUnion({ operands, all }: SetOperation, context: Context, outer: Scope | undefined): Relation {
   const { builder } = context;
   const sides = operands.map((operand) => analyzeBody(operand, context, outer));
   const shown = sides.map(({ entries }) => shownOf(entries));

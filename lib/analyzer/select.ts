@@ -7,10 +7,11 @@ import { planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
 import type { Context, Entry, Relation } from './context.js';
 import { type Environment, resolveCondition } from './expression.js';
+import { planDistinctOn } from './first-rows.js';
 import { analyzeFrom, scan, withLateralView } from './from.js';
-import { resolveGroupBy, withTimeWindow } from './grouping.js';
+import { mentionsItself, resolveGroupBy, spansRows, withTimeWindow } from './grouping.js';
 import { withoutUnusedInput } from './implied-input.js';
-import { type Ordering, planSort, resolveOrderBy } from './ordering.js';
+import { type Ordering, planSort, resolveOrderBy, resolveResultKeys } from './ordering.js';
 import { recordOf } from './record.js';
 import { Scope } from './scope.js';
 import { aliasesOf, type Output, resolveSelectList, type SelectList } from './select-list.js';
@@ -21,9 +22,11 @@ import { planWindows } from './windowing.js';
 /** The clauses that come after WHERE, resolved. */
 interface Clauses extends SelectList {
   readonly distinct: boolean;
+  readonly distinctOn: readonly Expr[] | undefined;
   readonly groupBy: readonly Expr[] | undefined;
   readonly eventTime: EventTime | undefined;
   readonly having: Expr | undefined;
+  readonly qualify: Expr | undefined;
   readonly orderBy: readonly Ordering[];
 }
 
@@ -64,11 +67,14 @@ export function analyzeSelect(
     outputs,
     generators: list.generators,
     distinct,
+    distinctOn: select.distinctOn && resolveResultKeys(select.distinctOn, outputs, env),
     groupBy,
     eventTime: windowed?.eventTime,
     having:
       select.having &&
       resolveCondition(select.having, havingEnvironment(list.outputs, groupBy ?? [], env), 'HAVING'),
+    qualify:
+      select.qualify && resolveCondition(select.qualify, qualifyEnvironment(list.outputs, env), 'QUALIFY'),
     orderBy: resolveOrderBy(orderBy, outputs, env, distinct),
   };
   const relation = planClauses(source, clauses, context.builder);
@@ -94,14 +100,26 @@ function havingEnvironment(
   return { ...env, aliases: aliasesOf(outputs, env, (_, column) => !column || !isKey(column.entry)) };
 }
 
+/** In QUALIFY a name means the column, unless the alias is of an aggregate or window function, or is a new name. */
+function qualifyEnvironment(outputs: readonly Output[], env: Environment): Environment {
+  const aliases = aliasesOf(
+    outputs,
+    env,
+    (output, column) =>
+      !column || spansRows(output.value) || (column.entry.open !== undefined && !mentionsItself(output)),
+  );
+  return { ...env, aliases };
+}
+
 /** Plans the clauses in the order in which SQL runs them. */
 function planClauses(source: Relation, clauses: Clauses, builder: Builder): Relation {
-  const { outputs, generators, groupBy, having, orderBy, distinct } = clauses;
+  const { outputs, generators, groupBy, having, qualify, orderBy, distinct, distinctOn } = clauses;
   const exprs = [
     ...outputs.map(({ value }) => value),
     ...orderBy.map(({ key }) => key),
     ...generators.flatMap(({ args }) => args),
-    ...(having ? [having] : []),
+    ...(distinctOn ?? []),
+    ...[having, qualify].filter((condition) => condition !== undefined),
   ];
   const stage = new Stage(source.plan, builder, exprs);
 
@@ -119,6 +137,14 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
       args.map((arg) => stage.current(arg)),
     );
   planWindows(stage);
+  if (qualify) stage.plan = filter(stage.plan, stage.current(qualify));
+  const orderings = orderBy.map((ordering) => ({ ...ordering, key: stage.current(ordering.key) }));
+  if (distinctOn)
+    planDistinctOn(
+      stage,
+      distinctOn.map((key) => stage.current(key)),
+      orderings,
+    );
 
   const available = new Set(outputOf(stage.plan));
   const items = outputs.map(({ name, value }): Item => {
@@ -140,12 +166,7 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
     items.filter(({ column }) => !available.has(column)),
   );
   const unsorted: Plan = distinct ? { kind: 'distinct', children: [project(computed, result)] } : computed;
-  const sorted = planSort(
-    unsorted,
-    orderBy.map((ordering) => ({ ...ordering, key: stage.current(ordering.key) })),
-    items,
-    builder,
-  );
+  const sorted = planSort(unsorted, orderings, items, builder);
   return { plan: project(sorted, result), entries };
 }
 

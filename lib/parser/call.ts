@@ -1,9 +1,9 @@
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import type { Cursor } from './cursor.js';
-import { type Argument, inOrder } from './named-arguments.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { atBareAlias, beginsName, modifiesOperand } from './lookahead.js';
+import { type Argument, inOrder } from './named-arguments.js';
 import { parseAlias, parseName } from './names.js';
 import { call } from './nodes.js';
 import { parseOrderBy, parseWindow } from './window.js';

@@ -48,7 +48,17 @@ const HINTS: ReadonlyMap<string, string> = new Map([
   ['contains', "Write contains(text, part), or LIKE '%part%'."],
 ]);
 
-const CLAUSE_ORDER = ['SELECT', 'FROM', 'WHERE', 'GROUP BY', 'HAVING', 'QUALIFY', 'ORDER BY', 'LIMIT', 'OFFSET'];
+const CLAUSE_ORDER = [
+  'SELECT',
+  'FROM',
+  'WHERE',
+  'GROUP BY',
+  'HAVING',
+  'QUALIFY',
+  'ORDER BY',
+  'LIMIT',
+  'OFFSET',
+];
 
 export function syntaxError(reason: string, span: Span, hint?: string): SqlxError {
   return queryError('PARSE_SYNTAX_ERROR', reason, { span, hint });

@@ -7,12 +7,12 @@ import { parseCall } from './call.js';
 import type { Cursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
-import { beginsName, beginsOperand, beginsQuery, beginsWatermark } from './lookahead.js';
 import { parseInterval } from './interval-literal.js';
-import { parsePivot, parseUnpivot } from './pivot.js';
-import { parseSample } from './sample.js';
+import { beginsName, beginsOperand, beginsQuery, beginsWatermark } from './lookahead.js';
 import { parseAlias, parseName, parsePath, parseTableAlias } from './names.js';
+import { parsePivot, parseUnpivot } from './pivot.js';
 import { continuesQuery, parseAfterFirstTerm, parseFullQuery } from './query.js';
+import { parseSample } from './sample.js';
 import { parseText } from './text-literal.js';
 
 const FILE_NAME = /\.(?:csv|tsv|json|jsonl|ndjson|gz|zst|parquet|txt|log)$/i;
@@ -85,7 +85,13 @@ function parseModifiers(cursor: Cursor, table: From): From {
   cursor.expect('delay', 'of');
   if (!cursor.at('interval')) cursor.expect('interval');
   const time = name === undefined ? itemOf(expression) : itemOf(expression, name);
-  return { kind: 'watermark', source, time, delay: parseInterval(cursor), span: cursor.spanFrom(table.span.start) };
+  return {
+    kind: 'watermark',
+    source,
+    time,
+    delay: parseInterval(cursor),
+    span: cursor.spanFrom(table.span.start),
+  };
 }
 
 function renamed(from: From, alias: TableAlias): From {
@@ -98,9 +104,7 @@ function parsePrimary(cursor: Cursor): From {
   if (token.key === '(') return parseParenthesized(cursor);
   if (token.key === 'values' && beginsQuery(cursor)) return parseValues(cursor);
   const isCall = beginsName(cursor) && token.key !== '[' && cursor.peek(1).key === '(';
-  const table = isCall
-    ? ({ kind: 'function', call: parseCall(cursor) } as const)
-    : parseTableName(cursor);
+  const table = isCall ? ({ kind: 'function', call: parseCall(cursor) } as const) : parseTableName(cursor);
   return { ...table, ...parseTableAlias(cursor), span: cursor.spanFrom(token.start) };
 }
 

@@ -74,7 +74,9 @@ export function atBareAlias(cursor: Cursor, ahead = 0): boolean {
 export function beginsWatermark(cursor: Cursor, ahead = 0): boolean {
   if (cursor.peek(ahead).key !== 'watermark') return false;
   const next = cursor.peek(ahead + 1).key;
-  return cursor.peek(ahead + 2).key === 'delay' || (beginsName(cursor, ahead + 1) && !CLAUSE_KEYWORDS.has(next));
+  return (
+    cursor.peek(ahead + 2).key === 'delay' || (beginsName(cursor, ahead + 1) && !CLAUSE_KEYWORDS.has(next))
+  );
 }
 
 /** Whether a query begins here, where an expression or a table also could. */

@@ -29,7 +29,10 @@ export function inOrder(routine: string, args: readonly Argument[], span: Span):
   const parameters = PARAMETERS.find(([pattern]) => pattern.test(routine))?.[1];
   if (!parameters) {
     const hint = 'Give the arguments in order. "At least" is >=.';
-    throw queryError('NAMED_PARAMETERS_NOT_SUPPORTED', `${excerpt(routine)} takes no named arguments.`, { span, hint });
+    throw queryError('NAMED_PARAMETERS_NOT_SUPPORTED', `${excerpt(routine)} takes no named arguments.`, {
+      span,
+      hint,
+    });
   }
   const names = Object.keys(parameters);
   const placed: (Syntax | undefined)[] = args.slice(0, firstNamed).map(({ value }) => value);
@@ -40,10 +43,17 @@ export function inOrder(routine: string, args: readonly Argument[], span: Span):
     const position = names.map(foldName).indexOf(foldName(name));
     if (position < 0) {
       const hint = didYouMean(name, names) ?? `It has ${names.join(', ')}.`;
-      throw queryError('UNRECOGNIZED_PARAMETER_NAME', `${routine} has no parameter ${excerpt(name)}.`, { span, hint });
+      throw queryError('UNRECOGNIZED_PARAMETER_NAME', `${routine} has no parameter ${excerpt(name)}.`, {
+        span,
+        hint,
+      });
     }
     if (placed[position])
-      throw queryError('DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT', `${names[position]} is given twice.`, details);
+      throw queryError(
+        'DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT',
+        `${names[position]} is given twice.`,
+        details,
+      );
     placed[position] = value;
   }
   return Object.entries(parameters).map(([name, fallback], position) => {

@@ -105,7 +105,8 @@ function parseStar(cursor: Cursor, qualifier: readonly string[], start: number):
 /** Tells `* EXCEPT (a)` from the set operator in `* EXCEPT (SELECT …)`. */
 function beginsExceptList(cursor: Cursor): boolean {
   if (!cursor.at('except')) return false;
-  if (cursor.peek(1).key !== '(') return !['select', 'table', 'values', 'from', 'where', 'all', 'distinct'].includes(cursor.peek(1).key);
+  if (cursor.peek(1).key !== '(')
+    return !['select', 'table', 'values', 'from', 'where', 'all', 'distinct'].includes(cursor.peek(1).key);
   return cursor.peek(2).key !== 'select' || [',', ')', '.'].includes(cursor.peek(3).key);
 }
 

@@ -33,7 +33,12 @@ function parseOperator(cursor: Cursor, input: Query): Query {
   if (cursor.accept('where')) return selecting({ where: parseExpression(cursor) });
   if (cursor.accept('select')) {
     const list = parseSelectList(cursor);
-    return selecting({ ...list, windows: parseWindowClause(cursor, []), keepsTables: false, ungrouped: true });
+    return selecting({
+      ...list,
+      windows: parseWindowClause(cursor, []),
+      keepsTables: false,
+      ungrouped: true,
+    });
   }
   if (cursor.accept('extend')) {
     const added = cursor.list(parseItem).map((item): SelectItem => ({ ...item, replacing: 'never' }));
@@ -42,14 +47,22 @@ function parseOperator(cursor: Cursor, input: Query): Query {
   if (cursor.accept('set')) {
     return cursor
       .list(parseAssignment)
-      .reduce((source, item) => selecting({ items: [star, item], keepsTables: true, ungrouped: true }, source), input);
+      .reduce(
+        (source, item) => selecting({ items: [star, item], keepsTables: true, ungrouped: true }, source),
+        input,
+      );
   }
   if (cursor.accept('drop')) return keeping([itemOf(starAt(token, cursor.list(parseColumn)))]);
   if (cursor.accept('aggregate')) return selecting({ ...parseAggregate(cursor), keepsTables: false });
 
   const reading = (from: From): Query => queryOf(selectOf(from, from.span, { keepsTables: true }));
   if (cursor.accept('as'))
-    return reading({ kind: 'nested', query: input, alias: { name: parseName(cursor), columns: [] }, span: input.span });
+    return reading({
+      kind: 'nested',
+      query: input,
+      alias: { name: parseName(cursor), columns: [] },
+      span: input.span,
+    });
   const table = tableFor(input);
   const extended = parseExtension(cursor, table) ?? parseSample(cursor, table);
   if (extended) return reading(extended);
@@ -74,7 +87,9 @@ function plainSelect({ with: tables, body, orderBy, limit, offset }: Query): Sel
 /** A SELECT of the query's rows that has room for these clauses. */
 function sourceFor(query: Query, clauses: Partial<Select>): Select {
   const select = plainSelect(query);
-  return select && !(select.where && clauses.where) ? select : selectOf(piped(query), query.span, { keepsTables: true });
+  return select && !(select.where && clauses.where)
+    ? select
+    : selectOf(piped(query), query.span, { keepsTables: true });
 }
 
 function tableFor(query: Query): From {
@@ -85,7 +100,11 @@ function tableFor(query: Query): From {
 function parseAssignment(cursor: Cursor): SelectItem {
   const [name, ...fields] = parsePath(cursor);
   cursor.expect('=');
-  return { ...itemOf(parseExpression(cursor), name), ...(fields.length > 0 && { fields }), replacing: 'always' };
+  return {
+    ...itemOf(parseExpression(cursor), name),
+    ...(fields.length > 0 && { fields }),
+    replacing: 'always',
+  };
 }
 
 /** The keys come first in the result. A number among them is a position in the input. */
@@ -103,6 +122,7 @@ function parseKey(cursor: Cursor): SelectItem {
   const { expression } = key;
   if (expression.kind === 'star')
     throw queryError('INVALID_USAGE_OF_STAR_OR_REGEX', 'GROUP BY cannot take *.', { span: expression.span });
-  const isPosition = expression.kind === 'literal' && expression.type.kind === 'int' && key.aliases.length === 0;
+  const isPosition =
+    expression.kind === 'literal' && expression.type.kind === 'int' && key.aliases.length === 0;
   return isPosition ? itemOf({ ...starAt(expression.span), position: expression.value as number }) : key;
 }

@@ -19,7 +19,15 @@ export function parsePivot(cursor: Cursor, source: From): Pivot {
   const values = cursor.parenthesizedList(parseItem);
   cursor.expect(')');
   const alias = parseTableAlias(cursor);
-  return { kind: 'pivot', source, aggregates, columns, values, ...alias, span: cursor.spanFrom(source.span.start) };
+  return {
+    kind: 'pivot',
+    source,
+    aggregates,
+    columns,
+    values,
+    ...alias,
+    span: cursor.spanFrom(source.span.start),
+  };
 }
 
 function parseAggregate(cursor: Cursor): SelectItem {
@@ -49,9 +57,15 @@ export function parseUnpivot(cursor: Cursor, source: From): From {
   const names = [labelName, ...valueNames];
   const rows = groups.map(({ label, columns }) => {
     const cells = [literal(STRING, label, span), ...columns];
-    return call('named_struct', cells.flatMap((cell, index) => [literal(STRING, names[index], span), cell]), span);
+    return call(
+      'named_struct',
+      cells.flatMap((cell, index) => [literal(STRING, names[index], span), cell]),
+      span,
+    );
   });
-  const unpivoted = new Map(groups.flatMap(({ columns }) => columns).map((name) => [name.parts.join('.'), name]));
+  const unpivoted = new Map(
+    groups.flatMap(({ columns }) => columns).map((name) => [name.parts.join('.'), name]),
+  );
   const items: SelectItem[] = [
     itemOf(starAt(span, [...unpivoted.values()])),
     { ...itemOf(call('inline', [call('array', rows, span)], span), ...names), replacing: 'never' },

@@ -19,7 +19,9 @@ export function parseFullQuery(cursor: Cursor): Query {
   cursor.descend();
   const { start } = cursor.token;
   const tables = parseWith(cursor);
-  const first = cursor.at('|>') ? selectOf(undefined, cursor.token, { keepsTables: true }) : parseTerm(cursor);
+  const first = cursor.at('|>')
+    ? selectOf(undefined, cursor.token, { keepsTables: true })
+    : parseTerm(cursor);
   const query = parseAfterFirstTerm(cursor, first);
   return cursor.ascend({ ...query, with: tables, span: cursor.spanFrom(start) });
 }
@@ -66,12 +68,14 @@ export function parseArrangement(cursor: Cursor, given: Body): Query {
   const orderBy = parseOrderBy(cursor);
   const sortBy = cursor.accept('sort', 'by') ? cursor.list(parseSortItem) : [];
   if (cursor.accept('distribute', 'by')) cursor.list(parseExpression);
-  if (cursor.accept('sort', 'by') || cursor.accept('cluster', 'by')) sortBy.push(...cursor.list(parseSortItem));
+  if (cursor.accept('sort', 'by') || cursor.accept('cluster', 'by'))
+    sortBy.push(...cursor.list(parseSortItem));
   if (body.kind === 'select' && cursor.at('window')) {
     body = { ...body, windows: parseWindowClause(cursor, body.windows) };
   }
   const limit =
-    cursor.accept('limit') && (cursor.accept('all') ? { limitAll: true } : { limit: parseExpression(cursor) });
+    cursor.accept('limit') &&
+    (cursor.accept('all') ? { limitAll: true } : { limit: parseExpression(cursor) });
   const offset = cursor.accept('offset') && { offset: parseExpression(cursor) };
   const span = cursor.spanFrom(body.span.start);
   return { with: [], body, orderBy: [...sortBy, ...orderBy], ...limit, ...offset, span };

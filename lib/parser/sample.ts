@@ -33,7 +33,9 @@ function parseShare(cursor: Cursor): Syntax {
     cursor.expect(...words);
     return value;
   };
-  const share = cursor.accept('bucket') ? numberBefore('out', 'of') / numberBefore() : numberBefore('percent') / 100;
+  const share = cursor.accept('bucket')
+    ? numberBefore('out', 'of') / numberBefore()
+    : numberBefore('percent') / 100;
   if (share <= 1) return literal(DOUBLE, share, cursor.spanFrom(start));
   throw syntaxError('A sample cannot be larger than its table.', cursor.spanFrom(start));
 }

@@ -1,13 +1,13 @@
 import { quoted } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
-import type { LateralView, Select, SelectItem } from '../tree/query.js';
 import { selectOf } from '../tree/compose.js';
+import type { LateralView, Select, SelectItem } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
 import { parseCall, parseDistinct } from './call.js';
 import type { Cursor } from './cursor.js';
-import { parseGroupBy } from './group-by.js';
 import { parseExpression } from './expression.js';
 import { parseFrom } from './from.js';
+import { parseGroupBy } from './group-by.js';
 import { atBareAlias } from './lookahead.js';
 import { parseAlias, parseName, parsePath } from './names.js';
 import { parseWindow } from './window.js';
@@ -33,7 +33,11 @@ export function parseSelect(cursor: Cursor): Select {
 export function parseSelectList(cursor: Cursor): Pick<Select, 'distinct' | 'distinctOn' | 'items'> {
   if (cursor.at('distinct', 'on', '(')) {
     cursor.expect('distinct', 'on');
-    return { distinct: false, distinctOn: cursor.parenthesizedList(parseExpression), items: cursor.list(parseItem) };
+    return {
+      distinct: false,
+      distinctOn: cursor.parenthesizedList(parseExpression),
+      items: cursor.list(parseItem),
+    };
   }
   return { distinct: parseDistinct(cursor), items: cursor.list(parseItem) };
 }
@@ -48,11 +52,18 @@ export function parseItem(cursor: Cursor): SelectItem {
   const isExplicit = cursor.at('as');
   const alias = parseAlias(cursor);
   if (alias === undefined) return { expression, aliases: [] };
-  return { expression, aliases: [alias], ...(isExplicit && cursor.accept('.') && { fields: parsePath(cursor) }) };
+  return {
+    expression,
+    aliases: [alias],
+    ...(isExplicit && cursor.accept('.') && { fields: parsePath(cursor) }),
+  };
 }
 
 function parseSource(cursor: Cursor): Pick<Select, 'from' | 'lateralViews'> {
-  return { ...(cursor.accept('from') && { from: parseFrom(cursor) }), lateralViews: parseLateralViews(cursor) };
+  return {
+    ...(cursor.accept('from') && { from: parseFrom(cursor) }),
+    lateralViews: parseLateralViews(cursor),
+  };
 }
 
 function parseLateralViews(cursor: Cursor): LateralView[] {

@@ -1,8 +1,8 @@
 import { type Environment, findUnlessAliased } from '../analyzer/expression.js';
+import { nameAt } from '../tree/compose.js';
 import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { foldName, isNested, isUntyped, matchName } from '../types/traits.js';
 import { INT } from '../types/types.js';
-import { nameAt } from '../tree/compose.js';
 import { apply, field, nullAt } from './nodes.js';
 import { mixedKinds, type Operand, type Place, sparkType } from './operand.js';
 import { asType } from './text-rules.js';

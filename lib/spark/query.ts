@@ -3,7 +3,16 @@ import { analyzeFrom } from '../analyzer/from.js';
 import { analyzeQuery, withCommonTables } from '../analyzer/query.js';
 import { Scope } from '../analyzer/scope.js';
 import { excerpt } from '../errors/display.js';
-import type { CommonTable, From, Join, Query, Select, TableName, Union, Values } from '../tree/query.js';
+import type {
+  CommonTable,
+  From,
+  Join,
+  Query,
+  Select,
+  SetOperation,
+  TableName,
+  Values,
+} from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { foldName, isUntyped } from '../types/traits.js';
 import { INT } from '../types/types.js';
@@ -48,7 +57,7 @@ function isUsed({ query }: CommonTable, { meanings }: Translation): boolean {
 
 function firstSelect(body: Body): Select | undefined {
   if (body.kind === 'nested') return firstSelect(body.query.body);
-  if (body.kind === 'union') return firstSelect(body.operands[0]);
+  if ('operands' in body) return firstSelect(body.operands[0]);
   return body.kind === 'select' ? body : undefined;
 }
 
@@ -80,7 +89,7 @@ function translateSorted(
     return translateSelect(body, from, orderBy, translation, outer);
   }
   const translated =
-    body.kind === 'union'
+    'operands' in body
       ? translateUnion(body, translation, outer)
       : (translateFrom(body, translation, outer) as Body);
   if (orderBy.length === 0) return { body: translated, orderBy };
@@ -90,7 +99,11 @@ function translateSorted(
 }
 
 /** sqlx keeps apart the kinds of untyped values, and pairs whole records by name. Spark does neither. */
-function translateUnion(union: Union, translation: Translation, outer: Scope | undefined): Union {
+function translateUnion(
+  union: SetOperation,
+  translation: Translation,
+  outer: Scope | undefined,
+): SetOperation {
   const operands = union.operands.map(
     (body) => translateSorted({ body, orderBy: [] }, translation, outer).body,
   );
@@ -137,6 +150,9 @@ function translateFrom(from: From, translation: Translation, outer: Scope | unde
       return { ...from, call: translate(from.call, placeAmong([], translation, outer)) as CallSyntax };
     case 'join':
       return translateJoin(from, translation, outer);
+    case 'pivot':
+    case 'watermark':
+      throw cannotExport(from.kind.toUpperCase(), undefined, from.span);
   }
 }
 

@@ -6,13 +6,14 @@ import { withTimeWindow } from '../analyzer/grouping.js';
 import { Scope } from '../analyzer/scope.js';
 import { aliasesOf, defaultNames, type Output, settleNames } from '../analyzer/select-list.js';
 import { literal } from '../parser/nodes.js';
+import { nameAt } from '../tree/compose.js';
 import type { From, LateralView, Select, SelectItem, SortItem } from '../tree/query.js';
+import { groupKeysOf } from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes } from '../tree/traverse.js';
 import { INT } from '../types/types.js';
 import { translate, translateCondition } from './expression.js';
 import { checkComparable, checkedKey, translateKey, translateSortItem } from './keys.js';
-import { nameAt } from '../tree/compose.js';
 import { makeOperand, type Place, type Translation } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { type Sourced, starOutputs } from './star.js';
@@ -32,6 +33,8 @@ export function translateSelect(
   outer: Scope | undefined,
 ): { body: Select; orderBy: SortItem[] } {
   const { context, meanings, translateQuery } = translation;
+  if (select.qualify || select.distinctOn)
+    throw cannotExport(select.qualify ? 'QUALIFY' : 'DISTINCT ON', undefined, select.span);
   const placeIn = ({ entries }: Relation): Place => ({
     context,
     meanings,
@@ -75,7 +78,7 @@ export function translateSelect(
     lateralViews,
     ...(where && { where }),
     ...(select.groupBy && {
-      groupBy: select.groupBy === 'all' ? 'all' : select.groupBy.map(translateGroupKey),
+      groupBy: select.groupBy === 'all' ? 'all' : groupKeysOf(select.groupBy).map(translateGroupKey),
     }),
     ...(select.having && { having: translateCondition(select.having, grouped) }),
     windows: [],
@@ -85,10 +88,7 @@ export function translateSelect(
 }
 
 function translateTimeWindow({ items, groupBy }: Select, place: Place): Syntax | undefined {
-  const clauses = [
-    ...items.map(({ expression }) => expression),
-    ...(groupBy === 'all' ? [] : (groupBy ?? [])),
-  ];
+  const clauses = [...items.map(({ expression }) => expression), ...groupKeysOf(groupBy)];
   const call = clauses.flatMap(allNodes).find((node) => node.kind === 'call' && node.name === 'window');
   return call && translate(call, place);
 }

@@ -8,7 +8,19 @@ import {
   words,
 } from './print-expression.js';
 import { printName, printText } from './print-literal.js';
-import { type CommonTable, type From, type GroupItem, isGroupingSets, type Join, type LateralView, type Pivot, type Query, type Select, type SelectItem, type TableAlias } from './query.js';
+import {
+  type CommonTable,
+  type From,
+  type GroupItem,
+  isGroupingSets,
+  type Join,
+  type LateralView,
+  type Pivot,
+  type Query,
+  type Select,
+  type SelectItem,
+  type TableAlias,
+} from './query.js';
 import type { Syntax } from './syntax.js';
 
 export interface Layout extends Style {
@@ -104,7 +116,12 @@ function printSelect(select: Select, layout: Layout): string {
     ({ name, spec }) => `${layout.name(name)} AS ${printWindow(spec, layout)}`,
   );
   return joinClauses(layout, [
-    words('SELECT', select.distinct && 'DISTINCT', distinctOn && `DISTINCT ON (${printList(distinctOn, layout, printExpression)})`, printList(select.items, layout, printItem)),
+    words(
+      'SELECT',
+      select.distinct && 'DISTINCT',
+      distinctOn && `DISTINCT ON (${printList(distinctOn, layout, printExpression)})`,
+      printList(select.items, layout, printItem),
+    ),
     from && `FROM ${printRelation(from, layout)}`,
     printList(select.lateralViews, layout, printLateralView, layout.gap),
     where && `WHERE ${printExpression(where, layout)}`,
@@ -125,7 +142,9 @@ function printGroupItem(item: GroupItem | readonly Syntax[], style: Style): stri
 
 function printItem({ expression, aliases, fields = [] }: SelectItem, style: Style): string {
   const names =
-    aliases.length > 1 ? `(${printNames(aliases, style)})` : [...aliases, ...fields].map(style.name).join('.');
+    aliases.length > 1
+      ? `(${printNames(aliases, style)})`
+      : [...aliases, ...fields].map(style.name).join('.');
   return words(printExpression(expression, style), names && `AS ${names}`);
 }
 
