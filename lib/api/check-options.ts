@@ -35,6 +35,8 @@ export const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
 export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   input: oneOf(INPUT_FORMATS),
   output: oneOf(OUTPUT_FORMATS),
+  flatten: ofType('boolean'),
+  allColumns: ofType('boolean'),
   onError: [
     "'fail', 'skip' or a function",
     (value) => value === 'fail' || value === 'skip' || typeof value === 'function',

@@ -44,6 +44,10 @@ export interface RunOptions extends FormatOptions {
   readonly input?: InputFormat | undefined;
   /** Naming a format makes the output bytes. Otherwise it is objects. */
   readonly output?: OutputFormat | undefined;
+  /** With `output`: nested objects become columns that are named by their paths, such as `req.id`. */
+  readonly flatten?: boolean | undefined;
+  /** For CSV and its kin: waits for the end, so that the header has every field of any row. */
+  readonly allColumns?: boolean | undefined;
   /** What to do about a bad record: `'fail'` (the default), `'skip'`, or a function, which is awaited. */
   readonly onError?: OnError | undefined;
   /** Hears of likely mistakes, such as a field that no record has, and of how many records were skipped. */

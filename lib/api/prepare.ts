@@ -88,7 +88,7 @@ export function resolveRunOptions(
   return {
     output: options.output ?? 'objects',
     reading: inputOptionsOf(options),
-    writing: {},
+    writing: { flatten: options.flatten, allColumns: options.allColumns },
     // The readers check UTF-8 themselves, and can say which record is at fault.
     encoding: encoding === undefined || new TextDecoder(encoding).encoding === 'utf-8' ? undefined : encoding,
     bigint: options.bigint ?? 'auto',

@@ -8,10 +8,14 @@ import type { ResultShape } from '../formats/writer.js';
 import { typeLabel } from '../types/traits.js';
 import { BIGINT, type SqlType, STRING, VARIANT } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
+import type { Settings } from '../values/value.js';
 import type { Arguments } from './arguments.js';
+import type { Flags } from './flags.js';
 import { openSources } from './input.js';
 import { warn } from './messages.js';
-import { print, tableStyle } from './output.js';
+import { OutFile } from './out-file.js';
+import { chosenFormat, print, tableStyle } from './output.js';
+import { refuseOverwrites } from './overwrite.js';
 import { looksLikeSql, optionsOf } from './request.js';
 import { usageError } from './usage.js';
 
@@ -39,28 +43,35 @@ export async function describe({ flags, operands }: Arguments): Promise<void> {
   const options = { ...resolveRunOptions(optionsOf(flags)), onWarning: warn };
   const settings = { timeZone: flags.tz ?? 'UTC', decimalComma: flags['decimal-comma'] ?? false, now: 0 };
   checkTimeZone(settings.timeZone);
-  const description = await describeSources(openSources(operands, options.encoding), options, settings);
-  if (flags.output === 'raw') return print(`${description.ddl}\n`);
+  refuseOverwrites({ files: operands, flags });
+  const sources = openSources(operands, options.encoding);
+  const file = flags.out === undefined ? undefined : new OutFile(flags.out);
+  const description = await describeSources(sources, options, settings);
+  const report = await reportOf(description, flags, settings);
+  if (!file) return print(report);
+  file.push(report);
+  await file.commit();
+}
 
+async function reportOf(
+  description: Description,
+  flags: Flags,
+  settings: Settings,
+): Promise<Uint8Array | string> {
+  const format = chosenFormat(flags);
+  if (format === 'raw') return `${description.ddl}\n`;
   const output = new OutputBuffer();
-  const writer = writerNamed(flags.output ?? 'table')({ shape: REPORT, settings, output, ...tableStyle() });
+  const writer = writerNamed(format ?? 'table')({ shape: REPORT, settings, output, ...tableStyle(flags) });
   await writer.open?.();
   writer.begin();
-  for (const { path, type, values, nulls, distinct, min, max, example } of description.paths)
-    writer.write([
-      path,
-      outline(type),
-      values,
-      nulls,
-      distinct ?? null,
-      min ?? null,
-      max ?? null,
-      example ?? null,
-    ]);
+  for (const { path, type, values, nulls, distinct, min, max, example } of description.paths) {
+    const glimpse = [distinct, min, max, example].map((value) => value ?? null);
+    writer.write([path, outline(type), values, nulls, ...glimpse]);
+  }
   for (const _ of writer.finish?.() ?? []);
   writer.end(description.paths.length > 0);
-  await print(output.take());
-  if (!flags.output) await print(summary(description));
+  if (!format) output.text(summary(description));
+  return output.take();
 }
 
 /** What is inside a struct or an array has rows of its own. */

@@ -36,6 +36,9 @@ const QUERY = {
 const FORMATS = {
   input: { alias: 'i', ...chosen('FORMAT', INPUT_FORMATS, `${INPUT_FORMATS.join(' ')} (default: detected)`) },
   output: { alias: 'o', ...chosen('FORMAT', OUTPUT_FORMATS, OUTPUT_FORMATS.join(' ')) },
+  out: valued('FILE', read.path, 'Write here, in the format of its extension'),
+  flatten: { summary: 'Make nested fields into columns, such as req.id' },
+  'all-columns': { summary: 'Wait for the end, so the header has every field' },
   encoding: valued('NAME', read.encoding, "The input's encoding (default: UTF-8)"),
   delimiter: valued('CHAR', read.separator, "The input's CSV separator (default: detected)"),
   'no-header': { summary: 'The first CSV row is data' },

@@ -2,8 +2,10 @@ import { fstatSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { SqlxError } from '../errors/error.js';
 import type { Outlet } from '../exec/result.js';
+import { type OutputFormat, outputFormatByName } from '../formats/index.js';
 import type { WriterOptions } from '../formats/writer.js';
 import { ioError } from '../hosts/node/io-error.js';
+import type { Flags } from './flags.js';
 import { STDOUT } from './usage.js';
 
 export interface Output extends Outlet {
@@ -74,7 +76,13 @@ export function showsColor(descriptor: number): boolean {
   return isatty(descriptor) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 }
 
-/** What a table needs to know of standard output. */
-export function tableStyle(): Pick<WriterOptions, 'width' | 'color'> {
+/** The format that `-o` names, or else the extension of `--out`. */
+export function chosenFormat({ output, out }: Flags): OutputFormat | undefined {
+  return output ?? outputFormatByName(out ?? '');
+}
+
+/** What a table needs to know of where it goes. */
+export function tableStyle({ out }: Flags): Pick<WriterOptions, 'width' | 'color'> {
+  if (out !== undefined) return {};
   return { width: (isatty(STDOUT) && process.stdout.columns) || undefined, color: showsColor(STDOUT) };
 }

@@ -1,4 +1,5 @@
 import { type BigIntStats, fstatSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { quoted } from '../errors/display.js';
 import type { Request } from './request.js';
 import { STDIN, STDOUT, usageError } from './usage.js';
@@ -6,7 +7,7 @@ import { STDIN, STDOUT, usageError } from './usage.js';
 type Place = readonly [role: string, file: string | number];
 
 /** Refuses a run that would write to a file that it reads. Files are compared by inode, so links count. */
-export function refuseOverwrites({ files, flags }: Request): void {
+export function refuseOverwrites({ files, flags }: Pick<Request, 'files' | 'flags'>): void {
   const inputs: Place[] = (files.length > 0 ? files : ['-']).map((file) =>
     file === '-' ? ['standard input', STDIN] : [`the input ${quoted(file)}`, file],
   );
@@ -15,10 +16,18 @@ export function refuseOverwrites({ files, flags }: Request): void {
 
   const echoed = roleOf(STDOUT, inputs);
   if (echoed) throw usageError(`Standard output is the same file as ${echoed}. Write to another file.`);
+  inputs.push(['standard input', STDIN]);
+  if (flags.out !== undefined) refuseLoss('--out', flags.out, inputs);
   if (flags.rejects === undefined) return;
-  const lost = roleOf(flags.rejects, [...inputs, ['standard input', STDIN], ['standard output', STDOUT]]);
-  if (lost)
-    throw usageError(`--rejects ${quoted(flags.rejects)} would overwrite ${lost}. Name another file.`);
+  refuseLoss('--rejects', flags.rejects, [...inputs, ['standard output', STDOUT]]);
+  if (flags.out === undefined) return;
+  if (resolve(flags.out) === resolve(flags.rejects) || roleOf(flags.rejects, [['--out', flags.out]]))
+    throw usageError('--out and --rejects name the same file.');
+}
+
+function refuseLoss(flag: string, target: string, places: readonly Place[]): void {
+  const lost = roleOf(target, places);
+  if (lost) throw usageError(`${flag} ${quoted(target)} would overwrite ${lost}. Name another file.`);
 }
 
 function roleOf(target: string | number, places: readonly Place[]): string | undefined {

@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { prepare, type Recipe, resolveRunOptions, tableOptions } from '../api/prepare.js';
-import { counted } from '../errors/display.js';
+import { counted, quoted } from '../errors/display.js';
 import { FileTables } from '../exec/file-tables.js';
 import type { StartThread } from '../exec/host.js';
 import { Job } from '../exec/job.js';
@@ -12,6 +12,7 @@ import { fileSource } from '../hosts/node/source.js';
 import { threadStarter, usableCores } from '../hosts/node/threads.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
 import { escapeLines, tell, warn } from './messages.js';
+import { OutFile } from './out-file.js';
 import { isClosedPipe, standardOutput, tableStyle } from './output.js';
 import { refuseOverwrites } from './overwrite.js';
 import { progressOf } from './progress.js';
@@ -39,10 +40,11 @@ async function prepareRequest({ sql, flags, options: given }: Request): Promise<
     options,
     extras: { cellParams: flags.param, now: Date.now(), fileTables: tables.facts },
   };
+  const resolved = resolveRunOptions(options);
   const run: RunOptions = {
-    ...resolveRunOptions(options),
-    writing: tableStyle(),
-    output: flags.output ?? 'same',
+    ...resolved,
+    writing: { ...resolved.writing, ...tableStyle(flags) },
+    output: options.output ?? 'same',
     maxSpill: flags['max-spill'] ?? Infinity,
     threads: flags.threads ?? usableCores(),
     onWarning: warn,
@@ -78,6 +80,7 @@ export async function runQuery(request: Request): Promise<number> {
   const { statement, options, tables, startThread } = await prepareRequest(request);
   const alone = request.files.length === 0 && nothingIsPiped() && standsAlone(statement);
   const sources = alone ? [textSource('{}')] : openSources(request.files, options.encoding);
+  const file = flags.out === undefined ? undefined : new OutFile(flags.out);
   const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects);
   const job: Job = new Job(
     statement,
@@ -90,28 +93,32 @@ export async function runQuery(request: Request): Promise<number> {
     { tables, startThread },
   );
   try {
-    return await execute(job, sources);
+    const status = await execute(job, sources, file);
+    // A failure to keep the rejects fails the run, so they come first.
+    await rejects?.close();
+    if (status === STATUS.success) await file?.commit();
+    return status;
   } finally {
     await rejects?.close();
     if (flags.stats && job.run) tell(statsOf(job, performance.now() - started));
   }
 }
 
-async function execute(job: Job, sources: readonly ByteSource[]): Promise<number> {
-  const output = standardOutput();
+async function execute(job: Job, sources: readonly ByteSource[], file: OutFile | undefined): Promise<number> {
+  const output = file ?? standardOutput();
   const progress = progressOf(job, sources);
   let interrupted = false;
-  const beforeAnyInput = new Promise<void>((resolve) => {
+  const abandoned = new Promise<void>((resolve) => {
     // With the listener gone, a second Ctrl-C ends the process at once.
     process.once('SIGINT', () => {
       interrupted = true;
       progress?.stop();
-      if (job.run) job.interrupt();
+      if (job.run && !file) job.interrupt();
       else resolve();
     });
   });
   try {
-    await Promise.race([job.execute(progress?.guarding(output) ?? output), output.failure, beforeAnyInput]);
+    await Promise.race([job.execute(progress?.guarding(output) ?? output), output.failure, abandoned]);
   } catch (error) {
     // Ctrl-C also ends the other commands of a pipeline.
     if (!interrupted || !isClosedPipe(error)) throw error;
@@ -121,7 +128,8 @@ async function execute(job: Job, sources: readonly ByteSource[]): Promise<number
   // Ctrl-C ends the pipe's writer too, and the end of the input can be noticed a moment before the signal.
   await setImmediate();
   if (!interrupted) return STATUS.success;
-  if (job.run?.program.waits)
+  if (file) tell(`Interrupted. ${quoted(file.path)} is left as it was.`);
+  else if (job.run?.program.waits)
     tell(`Interrupted. This result is partial: it covers ${counted(job.run.stats.records, 'record')}.`);
   return STATUS.interrupted;
 }

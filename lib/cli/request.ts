@@ -4,6 +4,7 @@ import { quoted } from '../errors/display.js';
 import { ioError } from '../hosts/node/io-error.js';
 import type { Arguments } from './arguments.js';
 import type { Flags } from './flags.js';
+import { chosenFormat } from './output.js';
 import { SYNOPSIS, usageError } from './usage.js';
 
 /** A query to run, and the files to run it on. */
@@ -55,7 +56,9 @@ export function optionsOf(flags: Flags): Options {
     timeZone: flags.tz,
     watermark: flags.watermark,
     input: flags.input,
-    output: flags.output,
+    output: chosenFormat(flags),
+    flatten: flags.flatten,
+    allColumns: flags['all-columns'],
     encoding: flags.encoding,
     delimiter: flags.delimiter,
     header: flags['no-header'] ? false : undefined,

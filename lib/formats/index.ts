@@ -34,8 +34,17 @@ export function writerNamed(name: string): (options: WriterOptions) => RowWriter
 
 /** The input format that a file's extension stands for, under any compression. */
 export function formatByName(path: string): InputFormat | undefined {
-  const extension = /\.(\w+)(?:\.gz|\.zst)?$/i.exec(path)?.[1].toLowerCase() ?? '';
-  return INPUT_FORMATS.find((name) => INPUTS[name].extensions.includes(extension));
+  return INPUT_FORMATS.find((name) => INPUTS[name].extensions.includes(extensionOf(path)));
+}
+
+/** The same for a file that is to be written. */
+export function outputFormatByName(path: string): OutputFormat | undefined {
+  const name = /^(?:md|markdown)$/.test(extensionOf(path)) ? 'markdown' : formatByName(path);
+  return OUTPUT_FORMATS.find((format) => format === name);
+}
+
+function extensionOf(path: string): string {
+  return /\.(\w+)(?:\.gz|\.zst)?$/i.exec(path)?.[1].toLowerCase() ?? '';
 }
 
 /** The format of the source of this name that starts with `head`. Undefined asks for more bytes. */
