@@ -35,6 +35,6 @@ await bundle('./dist/lib/cli/main.js', {
 rmSync(CACHE, { force: true });
 const training = `
   process.argv = [process.execPath, 'sqlx', "SELECT a, upper(b) WHERE a + 1 > 1 AND b LIKE 'x%'", '-o', 'ndjson'];
-  const { script } = require('./bin/sqlx.js');
-  process.on('exit', () => require('node:fs').writeFileSync('${CACHE}', script.createCachedData()));`;
+  const { newCache } = require('./bin/sqlx.js');
+  process.on('exit', () => require('node:fs').writeFileSync('${CACHE}', newCache()));`;
 execFileSync(process.execPath, ['-e', training], { input: '{"a":1,"b":"x"}\n' });
