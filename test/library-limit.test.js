@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
-import { compose, PassThrough, Readable } from 'node:stream';
+import { compose, Duplex, PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,7 +14,8 @@ import { compile, sqlx } from '../dist/lib/index.js';
 import { collect, counter, keeper, lineOf, MODES, numbered, until } from './support/streams.js';
 
 const lines = numbered(100_000).map(lineOf).join('');
-const folder = t.testdir({ 'n.ndjson': lines, 'n.gz': gzipSync(lines) });
+const gzipped = gzipSync(lines);
+const folder = t.testdir({ 'n.ndjson': lines, 'n.gz': gzipped });
 const file = (name) => createReadStream(join(folder, name), { highWaterMark: 1024 });
 
 async function* relay(items) {
@@ -102,6 +103,84 @@ t.test('a source that has another reader stays open', async (t) => {
   const source = Readable.from(numbered(100));
   const [few, all] = [source.pipe(sqlx('SELECT n LIMIT 2')), source.pipe(sqlx('SELECT n'))];
   t.strictSame(await Promise.all([collect(few), collect(all)]), [numbered(2), numbered(100)]);
+});
+
+/** Each reads all of a source, and gives how many bytes it got. */
+const OTHER_READERS = {
+  'a pipe': async (source) => (await text(source.pipe(new PassThrough()))).length,
+  'a pipeline': async (source) => (await pipeline(source, new PassThrough(), text)).length,
+  'a loop': async (source) => (await text(source)).length,
+  async 'a listener'(source) {
+    let bytes = 0;
+    await finished(source.on('data', (chunk) => (bytes += chunk.length)));
+    return bytes;
+  },
+};
+
+for (const [reader, readAll] of Object.entries(OTHER_READERS)) {
+  t.test(`a source that ${reader} also reads is left whole, however far upstream`, async (t) => {
+    const query = () => sqlx('SELECT n LIMIT 2', { input: 'ndjson' });
+    for (const between of [
+      () => [createGunzip(), query()],
+      () => [new PassThrough(), createGunzip(), query()],
+      () => [compose(createGunzip(), query())],
+      () => [compose(createGunzip(), new PassThrough()), query()],
+    ]) {
+      const [source, events] = [file('n.gz'), []];
+      source.on('end', () => events.push(source.readableEnded));
+      const got = await Promise.all([readAll(source), pipeline(source, ...between(), collect)]);
+      t.strictSame([...got, events], [gzipped.length, numbered(2), [true]], String(between));
+    }
+  });
+}
+
+t.test('a shared endless source closes when its last reader goes', async (t) => {
+  const numbers = counter();
+  const source = Readable.from(numbers.items);
+  const first = (count) => pipeline(source, sqlx(`SELECT n LIMIT ${count}`), collect);
+  t.strictSame(await Promise.all([first(2), first(500)]), [numbered(2), numbered(500)]);
+  await until(() => numbers.closed);
+
+  const watched = Readable.from(counter().items);
+  const watch = ({ n }) => n === 500 && watched.off('data', watch);
+  t.strictSame(await pipeline(watched.on('data', watch), sqlx('SELECT n LIMIT 2'), collect), numbered(2));
+});
+
+t.test('the query finishes once, while a source that is only piped to it goes on', async (t) => {
+  const [source, query, events] = [new PassThrough({ objectMode: true }), sqlx('SELECT n LIMIT 1'), []];
+  const seen = source.pipe(keeper());
+  source.pipe(query.on('finish', () => events.push('finish'))).resume();
+  source.write({ n: 0 });
+  await finished(query);
+  await finished(source.end({ n: 1 }));
+  t.strictSame([seen.chunks, events], [numbered(2), ['finish']]);
+});
+
+t.test('inside compose, LIMIT drops the rest of the input', async (t) => {
+  const [query, relay] = [() => sqlx('SELECT n LIMIT 2'), () => new PassThrough({ objectMode: true })];
+  for (const composed of [
+    () => compose(query(), relay()),
+    () => compose(relay(), query()),
+    () => compose(relay(), compose(relay(), query(), relay())),
+  ]) {
+    for (const source of [() => numbered(500), () => Readable.from(numbered(500))])
+      t.strictSame(await pipeline(source(), composed(), collect), numbered(2), String(composed));
+  }
+});
+
+t.test('inside a compose that ends in a sink, the rest of the input is dropped', async (t) => {
+  for (const before of [[], [new PassThrough({ objectMode: true })]]) {
+    const sink = keeper();
+    await pipeline(Readable.from(numbered(500)), compose(...before, sqlx('SELECT n LIMIT 2'), sink));
+    t.strictSame(sink.chunks, numbered(2));
+  }
+});
+
+t.test('behind Duplex.toWeb, LIMIT cancels an endless source', async (t) => {
+  const numbers = counter();
+  const rows = ReadableStream.from(numbers.items).pipeThrough(Duplex.toWeb(sqlx('SELECT n LIMIT 2')));
+  t.strictSame(await collect(rows), numbered(2));
+  await until(() => numbers.closed);
 });
 
 t.test('a connection stays open for the answer', async (t) => {

@@ -1,10 +1,13 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-// Node's streams have no way to end a pipeline early without an error, nor to fail only after what
-// is buffered has been read. Both take some knowledge of the neighbouring streams, which is kept here.
-
-type Piping = Readable & { readonly _readableState?: { readonly pipes?: Writable[] | Writable | null } };
+import {
+  announceEnd,
+  destinationsOf,
+  isAwaitedByPipeline,
+  isHeadOfComposed,
+  refuseWrites,
+  unpipeSources,
+} from './stream-internals.js';
 
 const POLL_MS = 2;
 
@@ -14,10 +17,6 @@ export async function delivered(stream: Readable): Promise<void> {
     // Rows that nobody has begun to read must not keep the process alive.
     await sleep(POLL_MS, undefined, { ref: stream.readableFlowing !== null });
   }
-}
-
-function destinationsOf(stream: Piping): Writable[] {
-  return [stream._readableState?.pipes ?? []].flat();
 }
 
 function isBusy(destination: Writable): boolean {
@@ -31,32 +30,110 @@ function isBusy(destination: Writable): boolean {
   );
 }
 
-/** Lets go of whatever feeds `stream`, now or later, as if it had come to its end. */
-export function releaseSources(stream: Duplex, downstream = downstreamOf(stream)): void {
-  const end = stream.end.bind(stream);
-  releaseIterable(stream);
-  // A source unpipes itself when its destination finishes, which is how we learn of it.
-  const feignFinish = (): boolean => stream.emit('finish');
-  stream.on('pipe', () => process.nextTick(feignFinish));
-  const onUnpiped = (source: Readable): void => {
-    const hasOtherReaders = source.listenerCount('data') > 0;
-    if (!hasOtherReaders) release(source, downstream);
-    end();
-  };
-  stream.on('unpipe', (source: Readable) => process.nextTick(onUnpiped, source));
-  feignFinish();
+/**
+ * Ends a Transform's output, and closes whatever feeds it and nothing else. From then on the Transform
+ * must answer each write, and its flush, at once.
+ */
+export function endEarly(stream: Duplex): void {
+  if (!letGo(stream)) return;
+  stream.push(null);
+  // It may be joined to its source only later.
+  stream.on('pipe', () => process.nextTick(letGo, stream));
+  stream.prependOnceListener('end', () => letGo(stream));
 }
 
-/** Closes a source. The rest of a request is read and dropped instead, as its connection must carry the answer. */
-function release(source: Readable, downstream: Set<unknown>): void {
-  const carriesAnswer = isServerRequest(source) || downstream.has(source);
-  if (!carriesAnswer && (source as Duplex).writable && !isSocket(source))
-    releaseSources(source as Duplex, downstream);
-  // `pipeline` takes a close for a failure unless it has heard an end first.
-  if (!source.readableEnded) source.emit('end');
-  if (carriesAnswer) source.resume();
-  else source.destroy();
-  if (isServerRequest(source)) source.emit('close');
+interface Link {
+  readonly source: Readable;
+  readonly destination: Duplex;
+}
+
+/** False where the writer is out of reach, inside `compose`, which cannot bear an end before its input's. */
+function letGo(stream: Duplex): boolean {
+  const downstream = downstreamOf(stream);
+  const links = unpipeUpstream(stream, downstream);
+  const unread = links.map(({ source }) => source).filter((source) => !hasReader(source));
+  if ([stream, ...unread].some(isHeadOfComposed)) {
+    for (const { source, destination } of links) source.pipe(destination);
+    return false;
+  }
+  refuseWrites(stream);
+  release(links, downstream);
+  // Until it is joined to something, it must stay fit for `compose`, which takes only writable streams.
+  if (links.length > 0 || stream.readableFlowing !== null) endOnce(stream);
+  return true;
+}
+
+function endOnce(stream: Duplex): void {
+  if (stream.writableEnded) return;
+  const writerWaits = stream.writableNeedDrain;
+  Object.getPrototypeOf(stream).end.call(stream);
+  // A stream that has ended never drains by itself.
+  if (writerWaits) stream.emit('drain');
+}
+
+function downstreamOf(stream: Readable): ReadonlySet<Readable> {
+  const reached = new Set([stream]);
+  for (const next of reached)
+    for (const destination of destinationsOf(next)) reached.add(destination as Duplex);
+  return reached;
+}
+
+/** Undoes the pipes that lead to a stream, as far up as they lead nowhere else. */
+function unpipeUpstream(destination: Duplex, downstream: ReadonlySet<Readable>): Link[] {
+  return unpipeSources(destination).flatMap((source) => linksFrom({ source, destination }, downstream));
+}
+
+function linksFrom(link: Link, downstream: ReadonlySet<Readable>): Link[] {
+  const { source } = link;
+  const goesOn = isRelay(source) && !hasReader(source) && !downstream.has(source);
+  return goesOn ? [link, ...unpipeUpstream(source, downstream)] : [link];
+}
+
+function release(links: readonly Link[], downstream: ReadonlySet<Readable>): void {
+  for (const link of links) if (hasReader(link.source)) spare(link, downstream);
+  for (const { source } of links) if (!hasReader(source)) close(source, downstream);
+}
+
+/** Leaves a source to its other readers. */
+function spare({ source, destination }: Link, downstream: ReadonlySet<Readable>): void {
+  // Undoing the last pipe pauses a source, even one that has listeners.
+  if (destinationsOf(source).length === 0) source.resume();
+  if (!isAwaitedByPipeline(source) || source.destroyed) return;
+  // The pipeline would destroy the source if its destination closed first.
+  const over = new Promise((resolve) => source.once('end', resolve).once('close', resolve));
+  const destroy = destination._destroy.bind(destination);
+  destination._destroy = (error, done) =>
+    destroy(error, (failure) => (failure ? done(failure) : over.then(() => done())));
+  const closeIfUnread = (): void => {
+    if (!source.readable || hasReader(source)) return;
+    release(linksFrom({ source, destination }, downstream), downstream);
+  };
+  source.on('removeListener', () => setImmediate(closeIfUnread));
+}
+
+/** The rest of a request is read and dropped instead, as its connection must carry the answer. */
+function close(source: Readable, downstream: ReadonlySet<Readable>): void {
+  if (isServerRequest(source) || downstream.has(source)) {
+    announceEnd(source, 'readable');
+    source.resume();
+    if (isServerRequest(source)) source.emit('close');
+    return;
+  }
+  const relay = isRelay(source);
+  if (relay) refuseWrites(source);
+  // To be cut short is no fault here, though a Duplex from `compose` reports it as one.
+  source.on('error', () => undefined);
+  announceEnd(source, relay ? 'both' : 'readable');
+  source.destroy();
+}
+
+function hasReader(source: Readable): boolean {
+  return source.listenerCount('data') + source.listenerCount('readable') > 0;
+}
+
+/** Whether what is read from a stream comes of what is still being written to it. */
+function isRelay(source: Readable): source is Duplex {
+  return (source as Duplex).writable === true && !isSocket(source);
 }
 
 function isSocket(stream: object): boolean {
@@ -65,28 +142,4 @@ function isSocket(stream: object): boolean {
 
 export function isServerRequest(source: object): boolean {
   return 'httpVersion' in source && 'method' in source && typeof source.method === 'string';
-}
-
-function downstreamOf(stream: Readable): Set<unknown> {
-  const reached = new Set<Readable | Writable>([stream]);
-  for (const next of reached)
-    for (const destination of destinationsOf(next as Readable)) reached.add(destination);
-  return reached;
-}
-
-/**
- * `pipeline` feeds an iterable to a stream in a loop that only a throw from the stream can leave. It
- * reports what was thrown, so `undefined` closes the iterable and lets the pipeline resolve.
- */
-function releaseIterable(stream: Writable): void {
-  const { write, end } = stream;
-  const leaving =
-    (method: typeof write | typeof end) =>
-    (...args: unknown[]) => {
-      const isFedByPipeline = stream.listeners('drain').some(({ name }) => name === 'resume');
-      if (!isFedByPipeline) return Reflect.apply(method, stream, args);
-      Reflect.apply(end, stream, []);
-      throw undefined;
-    };
-  Object.assign(stream, { write: leaving(write), end: leaving(end) });
 }

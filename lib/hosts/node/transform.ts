@@ -4,7 +4,7 @@ import { byteInlet, ObjectInlet } from '../../exec/inlets.js';
 import type { RunOptions } from '../../exec/options.js';
 import type { Outlet } from '../../exec/result.js';
 import type { Statement } from '../../exec/statement.js';
-import { delivered, releaseSources } from './neighbours.js';
+import { delivered, endEarly } from './neighbours.js';
 
 /** A Transform that runs a statement. A side is bytes where its format is named, and else objects. */
 export function createTransform(
@@ -57,7 +57,7 @@ export function createTransform(
       const early = state === 'running';
       state = 'over';
       if (stream.destroyed) return;
-      if (early) stopEarly(stream);
+      if (early) endEarly(stream);
       answer();
     },
     async (error: Error) => {
@@ -81,12 +81,6 @@ function skipEmptyQueue(stream: Transform, inlet: ObjectInlet): void {
     inlet.take(record);
     return true;
   };
-}
-
-/** A LIMIT is met: the output ends, and the source is let go. */
-function stopEarly(stream: Transform): void {
-  stream.push(null);
-  releaseSources(stream);
 }
 
 /** The readable side of a stream, as an outlet. Once the stream is destroyed, a run that waits on it is dropped. */
