@@ -42,10 +42,11 @@ function rewritesBy(ruleName, sql) {
   const printer = new PlanPrinter(settings);
   let { plan: before } = analyze(statement.parts.query, sql, catalog, builder);
   const rewrites = [];
-  optimize(before, builder, (rule, after) => {
+  const trace = (rule, after) => {
     if (slug(rule.name) === ruleName) rewrites.push(difference(printer.plan(before), printer.plan(after)));
     before = after;
-  });
+  };
+  optimize(before, builder, { trace });
   return rewrites;
 }
 

@@ -54,6 +54,11 @@ export class Builder {
     return { kind: 'column', id: this.columnCount++, name, type, children: [] };
   }
 
+  /** A new column of the same name and type. */
+  copy({ name, type }: Column): Column {
+    return this.column(name, type);
+  }
+
   /** The id of a new `with` or `recursive` node. */
   tableId(): number {
     return this.tableCount++;

@@ -2,20 +2,19 @@ import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import { type Expr, TRUE } from '../tree/expression.js';
-import { extend, filter, type Plan, type Read } from '../tree/plan.js';
+import { extend, ONE_ROW, type Plan, type Read } from '../tree/plan.js';
 import type { From, Join, LateralView, TableAlias, TableName, Values } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
-import { BOOLEAN, VARIANT } from '../types/types.js';
+import { VARIANT } from '../types/types.js';
 import { unify } from './conditions.js';
 import { at, type Context, type Entry, type Relation, shownOf, type Table } from './context.js';
 import { resolve, resolveCondition } from './expression.js';
 import { resolveGenerator } from './generator.js';
+import { planJoin } from './join-condition.js';
 import { Scope } from './scope.js';
 import { forbid, Stage } from './stage.js';
 import { planSubqueries } from './subquery.js';
 import { joinUsing } from './using.js';
-
-export const ONE_ROW: Plan = { kind: 'rows', columns: [], rows: [[]], children: [] };
 
 export function analyzeFrom(from: From, context: Context, outer: Scope | undefined): Relation {
   return at(from.span, () => {
@@ -169,22 +168,9 @@ function analyzeJoin(join: Join, context: Context, outer: Scope | undefined): Re
   const condition: Expr =
     using?.condition ??
     (join.on ? resolveCondition(join.on, { context, scope: new Scope(both, outer) }, 'ON') : TRUE);
-  forbid([condition], ['aggregate', 'window', 'subquery'], 'ON', 'UNSUPPORTED_EXPR_FOR_OPERATOR');
+  forbid([condition], ['aggregate', 'window'], 'ON', 'UNSUPPORTED_EXPR_FOR_OPERATOR');
 
-  const children = [left.plan, right.plan] as const;
-  if (join.type === 'inner' || join.type === 'left') {
-    const plan: Plan = { kind: 'join', type: join.type, condition, children };
-    return using ? { plan: extend(plan, using.items), entries: using.entries } : { plan, entries: both };
-  }
-  const matched = builder.column('matched', BOOLEAN);
-  const marked: Plan = {
-    kind: 'join',
-    type: 'mark',
-    marks: [{ column: matched, expr: condition }],
-    children,
-  };
-  return {
-    plan: filter(marked, join.type === 'semi' ? matched : builder.call('not', [matched])),
-    entries: left.entries,
-  };
+  const plan = planJoin(join.type, left.plan, right.plan, condition, builder);
+  if (join.type === 'semi' || join.type === 'anti') return { plan, entries: left.entries };
+  return using ? { plan: extend(plan, using.items), entries: using.entries } : { plan, entries: both };
 }

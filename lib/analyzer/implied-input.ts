@@ -1,8 +1,7 @@
 import type { Expr } from '../tree/expression.js';
-import { expressionsOf, outputOf, type Plan } from '../tree/plan.js';
+import { expressionsOf, ONE_ROW, outputOf, type Plan } from '../tree/plan.js';
 import { allNodes, someNode, transformUp } from '../tree/traverse.js';
 import { type Relation, shownOf } from './context.js';
-import { ONE_ROW } from './from.js';
 
 /** A nested SELECT with no FROM means the input if it reads or counts it, and otherwise one row. */
 export function withoutUnusedInput(relation: Relation, input: Plan): Relation {

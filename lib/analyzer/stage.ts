@@ -1,7 +1,7 @@
 import { queryError } from '../errors/error.js';
 import type { Column, Deferred, Expr } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
-import { extend, type Item, type Plan } from '../tree/plan.js';
+import { extend, type Item, outputOf, type Plan } from '../tree/plan.js';
 import { findNodes, mapChildren } from '../tree/traverse.js';
 import type { Builder } from './builder.js';
 
@@ -48,8 +48,9 @@ export class Stage {
   withColumns<Result>(build: (columnFor: (expr: Expr) => Column) => Result): Result {
     const prints = new Fingerprints();
     const items = new Map<number, Item>();
+    const own = new Set(outputOf(this.plan));
     const result = build((expr) => {
-      if (expr.kind === 'column') return expr;
+      if (expr.kind === 'column' && own.has(expr)) return expr;
       const item = items.get(prints.of(expr)) ?? {
         column: this.builder.column(nameFor(expr), expr.type),
         expr,
@@ -63,7 +64,7 @@ export class Stage {
 }
 
 function nameFor(expr: Expr): string {
-  if (expr.kind !== 'call') return expr.kind;
+  if (expr.kind !== 'call') return expr.kind === 'column' ? expr.name : expr.kind;
   if (expr.name === 'cast') return nameFor(expr.children[0]);
   return expr.name === '.' ? (expr.prepared[0].value as string) : expr.name;
 }

@@ -4,7 +4,7 @@ import { type Analysis, analyze } from '../analyzer/index.js';
 import { withDetails } from '../errors/error.js';
 import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
 import type { ResultShape } from '../formats/writer.js';
-import { optimize } from '../optimizer/index.js';
+import { optimize, runnable } from '../optimizer/index.js';
 import { explainPhysical } from '../physical/explain.js';
 import type { PhysicalPlan } from '../physical/plan.js';
 import { physicalPlan } from '../physical/planner.js';
@@ -41,9 +41,9 @@ export class Program {
       this.analysis = collectingWarnings(this.warnings, () =>
         analyze(parsed.query, parsed.sql, catalog, builder),
       );
-      this.plan = optimized
-        ? collectingWarnings(this.warnings, () => optimize(this.analysis.plan, builder))
-        : this.analysis.plan;
+      this.plan = collectingWarnings(this.warnings, () =>
+        (optimized ? optimize : runnable)(this.analysis.plan, builder),
+      );
     } catch (error) {
       throw withDetails(error, { sql: parsed.sql });
     }

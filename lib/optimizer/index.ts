@@ -1,5 +1,6 @@
 import type { Builder } from '../analyzer/builder.js';
 import type { Plan } from '../tree/plan.js';
+import { decorrelate } from './decorrelation/index.js';
 import { dropDeadBranches } from './expressions/drop-dead-branches.js';
 import { foldConstants } from './expressions/fold-constants.js';
 import { mergeEqualities } from './expressions/merge-equalities.js';
@@ -10,6 +11,8 @@ import { removeNegations } from './expressions/remove-negations.js';
 import { shareSubexpressions } from './expressions/share-subexpressions.js';
 import { simplifyBooleans } from './expressions/simplify-booleans.js';
 import { simplifyLike } from './expressions/simplify-like.js';
+import { inlineTables } from './plans/inline-tables.js';
+import { keepTopOfEach } from './plans/keep-top-of-each.js';
 import { keepTopRows } from './plans/keep-top-rows.js';
 import { liftLimits } from './plans/lift-limits.js';
 import { mergeFilters } from './plans/merge-filters.js';
@@ -27,7 +30,10 @@ interface Batch {
   readonly rounds: number;
 }
 
+const ESSENTIAL: Batch = { rounds: 1, rules: [inlineTables, decorrelate] };
+
 const BATCHES: readonly Batch[] = [
+  ESSENTIAL,
   {
     rounds: 20,
     rules: [
@@ -49,13 +55,36 @@ const BATCHES: readonly Batch[] = [
       streamTheInput,
     ],
   },
-  { rounds: 1, rules: [keepTopRows, readFields, pruneColumns, mergeProjections, shareSubexpressions] },
+  {
+    rounds: 1,
+    rules: [keepTopRows, readFields, pruneColumns, mergeProjections, keepTopOfEach, shareSubexpressions],
+  },
 ];
 
-/** `trace` hears of each rule that changed the plan. */
-export function optimize(analyzed: Plan, builder: Builder, trace?: (rule: Rule, plan: Plan) => void): Plan {
+export interface OptimizerOptions {
+  /** The bytes of each table by name, and of the input under `undefined`. An input of no size is live. */
+  readonly sizes?: ReadonlyMap<string | undefined, number> | undefined;
+  /** Hears of each rule that changed the plan. */
+  readonly trace?: ((rule: Rule, plan: Plan) => void) | undefined;
+}
+
+export function optimize(analyzed: Plan, builder: Builder, options: OptimizerOptions = {}): Plan {
+  return rewritten(analyzed, BATCHES, builder, options);
+}
+
+/** The analyzed plan, with only the changes that it needs to run. */
+export function runnable(analyzed: Plan, builder: Builder): Plan {
+  return rewritten(analyzed, [ESSENTIAL], builder, {});
+}
+
+function rewritten(
+  analyzed: Plan,
+  batches: readonly Batch[],
+  builder: Builder,
+  { trace }: OptimizerOptions,
+): Plan {
   let plan = analyzed;
-  for (const { rules, rounds } of BATCHES) {
+  for (const { rules, rounds } of batches) {
     for (let turn = 0, idle = 0; turn < rounds * rules.length && idle < rules.length; turn++) {
       const rule = rules[turn % rules.length];
       const next = rule.apply(plan, builder);

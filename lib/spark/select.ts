@@ -1,12 +1,13 @@
 import type { Relation } from '../analyzer/context.js';
 import { resolve } from '../analyzer/expression.js';
-import { analyzeFrom, ONE_ROW, withLateralView } from '../analyzer/from.js';
+import { analyzeFrom, withLateralView } from '../analyzer/from.js';
 import { isGeneratorCall, resolveGenerator } from '../analyzer/generator.js';
 import { withTimeWindow } from '../analyzer/grouping.js';
 import { Scope } from '../analyzer/scope.js';
 import { aliasesOf, defaultNames, type Output, settleNames } from '../analyzer/select-list.js';
 import { literal } from '../parser/nodes.js';
 import { nameAt } from '../tree/compose.js';
+import { ONE_ROW } from '../tree/plan.js';
 import type { From, LateralView, Select, SelectItem, SortItem } from '../tree/query.js';
 import { groupKeysOf } from '../tree/query.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';

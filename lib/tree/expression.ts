@@ -2,7 +2,7 @@ import type { Span } from '../errors/span.js';
 import { BOOLEAN, type SqlType, VOID } from '../types/types.js';
 import type { Value } from '../values/value.js';
 import type { Kernel } from './kernels.js';
-import { balance, findNodes, replaceDown, someNode } from './traverse.js';
+import { balance, findNodes, replaceDown, someNode, termsOf } from './traverse.js';
 
 /** A resolved expression: every name is bound and every type known. Operators and casts are calls. */
 export type Expr =
@@ -114,6 +114,11 @@ export function chain(kind: 'and' | 'or', terms: readonly Expr[]): Expr {
   return balance(terms, (left, right) => ({ kind, type: BOOLEAN, children: [left, right] }));
 }
 
+/** The terms that a condition ANDs, less those that are plainly true. */
+export function conjunctsOf(condition: Expr): Expr[] {
+  return termsOf('and', condition).filter((term) => term.kind !== 'literal' || term.value !== true);
+}
+
 export function caseWhen(...branches: Expr[]): Case {
   return { kind: 'case', type: branches[1].type, children: branches };
 }
@@ -143,6 +148,10 @@ export function columnsIn(expr: Expr): Column[] {
 
 export function readsOnly(expr: Expr, columns: readonly Column[]): boolean {
   return !someNode(expr, (node) => node.kind === 'column' && !columns.some(({ id }) => id === node.id));
+}
+
+export function readsAny(expr: Expr, columns: ReadonlySet<Column>): boolean {
+  return someNode(expr, (node) => node.kind === 'column' && columns.has(node));
 }
 
 /** Whether it has the same value for every row. `bound` names the variables that it may use. */

@@ -1,5 +1,5 @@
 import type { Int64, Present } from '../values/value.js';
-import type { Column, Expr } from './expression.js';
+import { type Column, chain, type Expr } from './expression.js';
 import type { Aggregator, RowsKernel, WindowKernel } from './kernels.js';
 import type { Frame, SortDirection } from './query.js';
 
@@ -74,13 +74,15 @@ export interface Generate extends Node<'generate'> {
 export type Join = Node<'join', readonly [left: Plan, right: Plan]> &
   (
     | {
-        /** `single` is a left join that allows one match, and `first` one that takes the first. */
-        readonly type: 'inner' | 'left' | 'right' | 'full' | 'single' | 'first';
+        readonly type: JoinType;
         readonly condition: Expr;
       }
     /** Adds to each left row, for each condition, whether some right row meets it. */
     | { readonly type: 'mark'; readonly marks: readonly Item[] }
   );
+
+/** `single` is a left join that allows one match, and `first` one that takes the first. */
+export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'single' | 'first';
 
 export interface AggregateCall {
   readonly column: Column;
@@ -239,6 +241,15 @@ export function filter(child: Plan, condition: Expr): Filter {
   return { kind: 'filter', condition, children: [child] };
 }
 
+/** The child, filtered by the terms if there are any. */
+export function filterBy(child: Plan, terms: readonly Expr[]): Plan {
+  return terms.length === 0 ? child : filter(child, chain('and', terms));
+}
+
+export function join(type: JoinType, left: Plan, right: Plan, condition: Expr): Join {
+  return { kind: 'join', type, condition, children: [left, right] };
+}
+
 export function project(child: Plan, items: readonly Item[]): Project {
   return { kind: 'project', items, children: [child] };
 }
@@ -259,4 +270,11 @@ export function extend(child: Plan, items: readonly Item[]): Plan {
 
 export function definitionsIn(plan: Project): Map<number, Expr> {
   return new Map(plan.items.map(({ column, expr }) => [column.id, expr]));
+}
+
+/** What a query with nothing in its FROM reads. */
+export const ONE_ROW: Rows = { kind: 'rows', columns: [], rows: [[]], children: [] };
+
+export function isOneRow(plan: Plan): boolean {
+  return plan.kind === 'rows' && plan.rows.length === 1 && plan.columns.length === 0;
 }

@@ -1,13 +1,6 @@
-import { type Column, columnsIn, isVolatile } from '../../tree/expression.js';
-import {
-  type AggregateCall,
-  expressionsOf,
-  outputOf,
-  type Plan,
-  passing,
-  project,
-  type WindowCall,
-} from '../../tree/plan.js';
+import { inputsOf } from '../../tree/columns.js';
+import { type Column, isVolatile } from '../../tree/expression.js';
+import { outputOf, type Plan, passing, project } from '../../tree/plan.js';
 import { mapChildren } from '../../tree/traverse.js';
 import { isUntyped } from '../../types/traits.js';
 import type { Rule } from '../rule.js';
@@ -52,38 +45,5 @@ function withoutUnwanted(plan: Plan, wanted: ReadonlySet<Column>): Plan {
         : withoutUnwanted(plan.children[0], wanted);
     default:
       return plan;
-  }
-}
-
-/** The columns that a node itself reads. */
-function inputsOf(plan: Plan): readonly Column[] {
-  const ofCall = (call: AggregateCall | WindowCall): Column[] => [
-    ...call.args,
-    ...('filter' in call && call.filter ? [call.filter] : []),
-  ];
-  switch (plan.kind) {
-    case 'aggregate':
-      return [
-        ...plan.keys,
-        ...plan.calls.flatMap(ofCall),
-        ...(plan.watermark ? [plan.watermark.time, plan.watermark.isLast] : []),
-      ];
-    case 'window':
-      return [
-        ...plan.partitionBy,
-        ...plan.orderBy.map(({ column }) => column),
-        ...plan.calls.flatMap(ofCall),
-      ];
-    case 'sort':
-      return plan.keys.map(({ column }) => column);
-    case 'distinct':
-      return plan.keys ?? outputOf(plan);
-    case 'union':
-    case 'recursive':
-      return plan.children.flatMap(outputOf);
-    case 'with':
-      return outputOf(plan.children[0]);
-    default:
-      return expressionsOf(plan).flatMap(columnsIn);
   }
 }
