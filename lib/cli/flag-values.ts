@@ -54,7 +54,8 @@ export function separator(text: string): string {
 
 export function encoding(text: string, flag: string): string {
   try {
-    return new TextDecoder(text).encoding;
+    // The name stays as typed, since the standard's own for utf-16 says which byte comes first.
+    return new TextDecoder(text) && text;
   } catch {
     throw unfit(flag, 'an encoding such as utf-16le, windows-1252 or shift_jis', text);
   }

@@ -1,8 +1,8 @@
-import { accessSync, constants, createReadStream, fstatSync, statSync } from 'node:fs';
+import { accessSync, constants, createReadStream, existsSync, fstatSync, statSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { Readable } from 'node:stream';
 import { isatty } from 'node:tty';
-import { runError, SqlxError } from '../errors/error.js';
+import { SqlxError } from '../errors/error.js';
 import type { Program } from '../exec/program.js';
 import { PipeSource } from '../exec/reading/pipe-source.js';
 import type { ByteSource } from '../exec/reading/source.js';
@@ -10,7 +10,7 @@ import { BLOCK_SIZE } from '../exec/reading/split.js';
 import type { Statement } from '../exec/statement.js';
 import { NODE_HOST } from '../hosts/node/host.js';
 import { ioError } from '../hosts/node/io-error.js';
-import { fileSource } from '../hosts/node/source.js';
+import { sourcesAt } from '../hosts/node/source.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { strayWordsHint } from './request.js';
@@ -22,19 +22,20 @@ export function openSources(files: readonly string[], encoding: string | undefin
   if (files.length === 0 && isatty(STDIN))
     throw usageError('There is no input. Name a file, pipe data in, or pass - to type records here.');
   const names = files.length > 0 ? files : ['-'];
-  for (const name of names) if (name !== '-') checkReadable(name);
-  return names.map((name) => (name === '-' ? standardInput(encoding) : fileSource(name, encoding)));
+  return names.flatMap((name) =>
+    name === '-' ? standardInput(encoding) : readableSourcesAt(name, encoding),
+  );
 }
 
-function checkReadable(path: string): void {
+function readableSourcesAt(path: string, encoding: string | undefined): ByteSource[] {
   try {
-    accessSync(path, constants.R_OK);
+    const sources = sourcesAt(path, encoding);
+    for (const { name = path } of sources) accessSync(name, constants.R_OK);
+    return sources;
   } catch (error) {
-    const hint = strayWordsHint(path);
-    throw hint ? usageError(hint) : ioError(error, 'read', path);
+    const hint = existsSync(path) ? undefined : strayWordsHint(path);
+    throw hint ? usageError(hint) : ioError(error, 'read', (error as NodeJS.ErrnoException).path);
   }
-  if (statSync(path).isDirectory())
-    throw runError('IO_ERROR', 'Cannot read: it is a directory.', { source: path });
 }
 
 function standardInput(encoding: string | undefined): ByteSource {

@@ -8,7 +8,7 @@ import type { RunOptions } from '../exec/options.js';
 import type { ByteSource } from '../exec/reading/source.js';
 import type { Statement } from '../exec/statement.js';
 import { NODE_HOST } from '../hosts/node/host.js';
-import { fileSource } from '../hosts/node/source.js';
+import { sourcesAt } from '../hosts/node/source.js';
 import { threadStarter, usableCores } from '../hosts/node/threads.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
 import { escapeLines, tell, warn } from './messages.js';
@@ -50,7 +50,7 @@ async function prepareRequest({ sql, flags, options: given }: Request): Promise<
     onWarning: warn,
   };
   for (const [name, path] of Object.entries(flags.table ?? {}))
-    await tables.add(name, [fileSource(path, run.encoding)], tableOptions(run.reading));
+    await tables.add(name, sourcesAt(path, run.encoding), tableOptions(run.reading));
   const statement = prepare(sql, options, recipe.extras);
   await tables.compiling(statement, () => statement.check());
   return {

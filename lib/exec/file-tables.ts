@@ -1,6 +1,7 @@
 import type { Warning } from '../errors/warnings.js';
 import { schemaOf } from '../formats/index.js';
 import type { InputOptions } from '../formats/options.js';
+import { partitionedLayout } from '../formats/partition.js';
 import type { Host } from './host.js';
 import { layoutOf, notesOf } from './reading/layout.js';
 import type { ByteSource } from './reading/source.js';
@@ -25,7 +26,9 @@ export function schemaOfSources(
   declared: InputOptions['declared'],
 ): TableFacts['schema'] {
   return schemaOf(
-    sources.map(({ layout }) => layout),
+    sources.map(({ layout, source }) =>
+      layout === 'empty' ? layout : partitionedLayout(layout, source.partition ?? []),
+    ),
     declared,
     sources.map(({ source }) => source.name),
   );

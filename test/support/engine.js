@@ -5,7 +5,7 @@ import { FileTables } from '../../dist/lib/exec/file-tables.js';
 import { Job } from '../../dist/lib/exec/job.js';
 import { PipeSource } from '../../dist/lib/exec/reading/pipe-source.js';
 import { NODE_HOST } from '../../dist/lib/hosts/node/host.js';
-import { fileSource } from '../../dist/lib/hosts/node/source.js';
+import { sourcesAt } from '../../dist/lib/hosts/node/source.js';
 import { threadStarter } from '../../dist/lib/hosts/node/threads.js';
 import { SqlxError } from '../../dist/lib/index.js';
 import { typeName } from '../../dist/lib/types/traits.js';
@@ -42,7 +42,7 @@ export async function execute(
     onError: onError ?? ((error) => rejects.push(described(error))),
     onWarning: (warning) => warnings.push(warning),
   };
-  const sources = files?.map((path) => fileSource(path)) ?? [pipeOf(chunks)];
+  const sources = files?.flatMap((path) => sourcesAt(path, options.encoding)) ?? [pipeOf(chunks)];
   let job;
   let failure;
   try {
@@ -51,7 +51,7 @@ export async function execute(
       threads,
     };
     for (const [name, path] of Object.entries(tableFiles))
-      await tables.add(name, [fileSource(path)], tableOptions(runOptions.reading));
+      await tables.add(name, sourcesAt(path), tableOptions(runOptions.reading));
     const startThread = wrapThreads(threadStarter(WORKER, { sql, options, extras }));
     job = new Job(prepare(sql, options, extras), sources, runOptions, { tables, startThread });
     await job.execute(outlet);

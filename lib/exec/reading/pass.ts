@@ -150,7 +150,7 @@ export class Pass {
   }
 
   private open({ source, options }: OpenedSource, layout: SourceInfo['layout']): SourceInfo {
-    const { seekable, name } = source;
+    const { seekable, name, partition } = source;
     const file = seekable && {
       handle: (this.run.options.host.files as Files).open(seekable.path),
       size: seekable.size,
@@ -158,9 +158,11 @@ export class Pass {
     if (file) this.handles.add(file.handle);
     // A reader of parts belongs to its file.
     const key =
-      inputNamed(layout.format).access === 'file' ? String(this.kinds.size) : JSON.stringify(layout);
+      inputNamed(layout.format).access === 'file'
+        ? String(this.kinds.size)
+        : JSON.stringify([layout, partition?.map(({ name, type }) => [name, type])]);
     if (!this.kinds.has(key)) this.kinds.set(key, this.kinds.size);
-    return { name, layout, options, file, kind: this.kinds.get(key) as number };
+    return { name, layout, options, partition, file, kind: this.kinds.get(key) as number };
   }
 
   private async partsOf(source: SourceInfo): Promise<Split[]> {

@@ -1,3 +1,5 @@
+import type { Partition } from '../../formats/partition.js';
+
 /** `peek` reads a little, to find the format and header. `again` reads all, and so does `last`, for the last time. */
 export type Use = 'peek' | 'again' | 'last';
 
@@ -8,8 +10,7 @@ export interface ByteSource {
   readonly seekable?: { readonly path: string; readonly size: number } | undefined;
   /** Its bytes on disk, before any decompression. Undefined for a pipe. */
   readonly size: number | undefined;
-  /** The columns that the `key=value` folders above it stand for, outermost first. */
-  readonly partition?: readonly (readonly [name: string, value: string | null])[];
+  readonly partition?: Partition | undefined;
   /** Whether more may be long in coming. */
   readonly live: boolean;
   /** How many of its bytes have been taken in, before any decompression. */

@@ -3,6 +3,7 @@ import type { Page } from '../../batch/page.js';
 import { collectingWarnings, type Warning } from '../../errors/warnings.js';
 import type { PartReader, StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
+import { addPartition } from '../../formats/partition.js';
 import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader.js';
 import type { Settings } from '../../values/value.js';
 import type { Files } from '../host.js';
@@ -136,7 +137,7 @@ export class SplitReader {
     const isSameKind = this.source?.kind === source.kind;
     this.source = source;
     if (isSameKind) return;
-    const cursor = await readerOf(source, this.context);
+    const cursor = await readerOf(source, this.context, () => this.source as SourceInfo);
     this.cursor = cursor;
     this.runner = this.context.runnerFor(
       { cursor, next: cursor.next.bind(cursor) },
@@ -147,19 +148,25 @@ export class SplitReader {
 
 type ReaderContext = Omit<ReadingContext, 'runnerFor'>;
 
+/** `current` gives the source that the reader is at, if it goes on to others of this kind. */
 export async function readerOf(
   source: SourceInfo,
   { fields, settings, scanner, files }: ReaderContext,
+  current = () => source,
 ): Promise<ByteReader | PartReader> {
   const { layout, file } = source;
   const [input, options] = [inputNamed(layout.format), { ...source.options, settings, scanner }];
-  if (input.access === 'stream') return input.reader(layout as StreamLayout, fields, options);
-  return input.reader(
-    layout,
-    randomAccess(files as Files, file?.handle as number, file?.size as number),
-    fields,
-    options,
-  );
+  const reader =
+    input.access === 'stream'
+      ? input.reader(layout as StreamLayout, fields, options)
+      : await input.reader(
+          layout,
+          randomAccess(files as Files, file?.handle as number, file?.size as number),
+          fields,
+          options,
+        );
+  addPartition(reader, fields, () => current().partition ?? [], options);
+  return reader;
 }
 
 export async function partsOf(source: SourceInfo, context: ReaderContext): Promise<number[]> {

@@ -1,5 +1,6 @@
 import type { SourceLayout } from '../../formats/format.js';
 import type { InputOptions } from '../../formats/options.js';
+import type { Partition } from '../../formats/partition.js';
 import type { ByteSource } from './source.js';
 
 /** A source whose start has been read. */
@@ -14,6 +15,7 @@ export interface SourceInfo {
   readonly name: string | undefined;
   readonly layout: SourceLayout;
   readonly options: InputOptions;
+  readonly partition?: Partition | undefined;
   /** Sources of one kind can share a reader, and the code that was compiled for it. */
   readonly kind: number;
   /** Present for a file that can be read at any offset. */

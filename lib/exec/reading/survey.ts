@@ -20,11 +20,11 @@ export async function* readersOver(
 ): AsyncIterable<ByteReader | PartReader> {
   if (layout === 'empty') return;
   const { files } = host;
-  const { name, seekable } = source;
+  const { name, seekable, partition } = source;
   const file = seekable && files && { handle: files.open(seekable.path), size: seekable.size };
   try {
     const reader = await readerOf(
-      { name, layout, options, file, kind: 0 },
+      { name, layout, options, partition, file, kind: 0 },
       { fields, settings, files, scanner: true },
     );
     if ('parts' in reader) {

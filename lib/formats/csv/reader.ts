@@ -1,6 +1,7 @@
-import { isText, matchName, sameType } from '../../types/traits.js';
+import { isText, sameType } from '../../types/traits.js';
 import { type SqlType, VARIANT } from '../../types/types.js';
 import type { Value } from '../../values/value.js';
+import { type ColumnPlace, cellReader, placesOf } from '../cells.js';
 import type { ByteReader, ReaderOptions, TextTest, WantedField } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START, WHOLE } from '../scanner/numbers.js';
@@ -9,10 +10,6 @@ import { TEXT, Verbatim } from '../verbatim.js';
 import type { CsvLayout } from './layout.js';
 import { CsvRecords } from './records.js';
 import { KIND, NULL_CELL, PARSED, QUOTED_WITH_PAIRS } from './scanner.js';
-import { typedReader, variantReader } from './values.js';
-
-/** A wanted field's column, if it is one. */
-type Source = number | 'wholeRow' | 'absent';
 
 /** Reads the bytes from `layout.start` on. */
 export function csvReader(
@@ -20,13 +17,7 @@ export function csvReader(
   fields: readonly WantedField[],
   options: ReaderOptions,
 ): ByteReader {
-  const columns = layout.names.map((name, index) => ({ name, index }));
-  const byExactName = new Map(columns.map((column) => [column.name, column]));
-  const sources = fields.map(({ path }): Source => {
-    if (path.length === 0) return 'wholeRow';
-    return (byExactName.get(path[0]) ?? matchName(columns, path[0]).at(-1))?.index ?? 'absent';
-  });
-  return new CsvReader(layout, fields, sources, options);
+  return new CsvReader(layout, fields, placesOf(fields, layout.names), options);
 }
 
 /** Gives the current record's cells, straight from their spans wherever the scanner has found them. */
@@ -34,7 +25,7 @@ class CsvReader extends CsvRecords implements ByteReader {
   constructor(
     layout: CsvLayout,
     private readonly fields: readonly WantedField[],
-    private readonly sources: readonly Source[],
+    private readonly sources: readonly ColumnPlace[],
     options: ReaderOptions,
   ) {
     const columns = sources.includes('wholeRow')
@@ -125,18 +116,7 @@ class CsvReader extends CsvRecords implements ByteReader {
   }
 
   private column(column: number, type: SqlType): () => Value {
-    const readText = this.text(column);
-    // A file that quotes every cell spells a missing value as "". Only declared text or bytes can be empty.
-    const readCell = type.kind === 'string' || type.kind === 'binary' ? readText : () => readText() || null;
-    if (isText(type)) return readCell;
-    const { inferTypes = false, settings } = this.options;
-    const convert = sameType(type, VARIANT)
-      ? variantReader(inferTypes, settings)
-      : typedReader(this.layout.names[column], type, settings);
-    return () => {
-      const text = readCell();
-      return text === null ? null : convert(text);
-    };
+    return cellReader(this.text(column), { name: this.layout.names[column], type }, this.options);
   }
 
   private text(column: number): () => string | null {

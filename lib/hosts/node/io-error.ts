@@ -1,18 +1,11 @@
 import { getSystemErrorMap } from 'node:util';
 import { runError, SqlxError, withDetails } from '../../errors/error.js';
 
-/** One clear line for a failure of the system, of gzip or of decoding. Anything else is given back as it is. */
+/** One clear line for a failure of the system or of gzip. Anything else is given back as it is. */
 export function ioError(error: unknown, verb: 'read' | 'write', source: string | undefined): unknown {
   if (error instanceof SqlxError) return withDetails(error, { source });
   const { code, errno, syscall } = error as NodeJS.ErrnoException;
   const details = { source, cause: error };
-  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
-    return runError(
-      'INVALID_ENCODING',
-      'The text is not valid in the encoding that --encoding names.',
-      details,
-    );
-  }
   if (code?.startsWith('Z_')) {
     return runError(
       'IO_ERROR',

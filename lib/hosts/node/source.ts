@@ -1,24 +1,22 @@
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { lazyPackage } from '../../errors/lazy.js';
 import { PipeSource } from '../../exec/reading/pipe-source.js';
 import type { ByteSource } from '../../exec/reading/source.js';
 import { BLOCK_SIZE } from '../../exec/reading/split.js';
+import type { Partition } from '../../formats/partition.js';
 import { decoded, decodeWhole } from './decode.js';
+import { decompressorFor } from './decompress.js';
 import { NODE_HOST } from './host.js';
 import { ioError } from './io-error.js';
-
-export const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
+import { someFilesAt } from './paths.js';
 
 const CHUNK_SIZE = 64 * 1024;
-/** zlib works on a thread of its own, and waits for the main one after each chunk. */
-const INFLATED_SIZE = 1024 * 1024;
 
-export function isGzip(path: string): boolean {
-  return /\.gz$/i.test(path);
+/** The sources that a file, a folder or a glob stands for, in name order. */
+export function sourcesAt(path: string, encoding?: string): ByteSource[] {
+  return someFilesAt(path).map((file) => fileSource(file.path, encoding, file.partition));
 }
 
-export function fileSource(path: string, encoding: string | undefined): ByteSource {
+export function fileSource(path: string, encoding: string | undefined, partition?: Partition): ByteSource {
   let stats: ReturnType<typeof statSync> & object;
   try {
     stats = statSync(path);
@@ -26,24 +24,29 @@ export function fileSource(path: string, encoding: string | undefined): ByteSour
     throw ioError(error, 'read', path);
   }
   let file: ReturnType<typeof createReadStream> | undefined;
-  const open = (): Readable => {
+  const decompressor = decompressorFor(path);
+  const open = (): AsyncIterable<Uint8Array> => {
     file = createReadStream(path, { highWaterMark: BLOCK_SIZE });
-    return isGzip(path)
-      ? pipeline(file, zlib().createGunzip({ chunkSize: INFLATED_SIZE }), () => undefined)
-      : file;
+    return decompressor?.stream(file) ?? file;
   };
+  const close = (): void => void file?.destroy();
   // A named pipe, such as the shell's <(…), can be read only once.
-  if (!stats.isFile()) return new PipeSource(path, open(), encoding, NODE_HOST);
+  if (!stats.isFile()) {
+    const chunks = open();
+    const pipe = { [Symbol.asyncIterator]: () => chunks[Symbol.asyncIterator](), destroy: close };
+    return new PipeSource(path, pipe, encoding, NODE_HOST);
+  }
   return {
     name: path,
-    seekable: isGzip(path) || encoding ? undefined : { path, size: Number(stats.size) },
+    partition,
+    seekable: decompressor || encoding ? undefined : { path, size: Number(stats.size) },
     size: Number(stats.size),
     live: false,
     get bytesRead() {
       return file?.bytesRead ?? 0;
     },
-    read: (use) => decoded(use === 'peek' && !isGzip(path) ? headOf(path) : open(), encoding),
-    close: () => file?.destroy(),
+    read: (use) => decoded(use === 'peek' && !decompressor ? headOf(path) : open(), encoding),
+    close,
   };
 }
 
@@ -67,6 +70,6 @@ function* chunksOf(descriptor: number): Iterable<Uint8Array> {
 /** All of a file as UTF-8, for a table that is read at once. */
 export function wholeFile(path: string, encoding: string | undefined): Buffer {
   const stored = readFileSync(path);
-  const bytes = isGzip(path) ? zlib().gunzipSync(stored) : stored;
+  const bytes = decompressorFor(path)?.whole(stored) ?? stored;
   return encoding ? decodeWhole(bytes, encoding) : bytes;
 }

@@ -1,0 +1,58 @@
+import { foldName, matchName } from '../types/traits.js';
+import { VARIANT } from '../types/types.js';
+import type { Value, Variant } from '../values/value.js';
+import { objectIn } from '../values/variant.js';
+import { cellReader } from './cells.js';
+import type { ReaderOptions, RecordCursor, WantedField } from './reader.js';
+
+/** A field that a record gets from outside itself, as from its file's folder. */
+export interface AddedField {
+  readonly name: string;
+  text(): string | null;
+  variantOf(text: string): Variant;
+}
+
+/**
+ * Makes a cursor give more fields than its records have. It changes the cursor itself, so that the
+ * records' own fields are read just as fast as before.
+ */
+export function addFields(
+  cursor: RecordCursor,
+  fields: readonly WantedField[],
+  added: readonly AddedField[],
+  place: 'first' | 'last',
+  options: ReaderOptions,
+): void {
+  const readers = fields.map(({ path, type }, index): (() => Value) | undefined => {
+    if (path.length === 0) return wholeRecord(cursor.field(index), added, place, options);
+    const [field] = path.length === 1 ? matchName(added, path[0]) : [];
+    return field && cellReader(field.text, { name: field.name, type }, options, field.variantOf);
+  });
+  const field = cursor.field.bind(cursor);
+  const hasSeen = cursor.hasSeen.bind(cursor);
+  const number = cursor.number?.bind(cursor);
+  const test = cursor.test?.bind(cursor);
+  const verbatim = cursor.verbatim?.bind(cursor);
+  cursor.field = (index) => readers[index] ?? field(index);
+  cursor.hasSeen = (index) => readers[index] !== undefined || hasSeen(index);
+  if (number) cursor.number = (index, slow) => (readers[index] ? slow : number(index, slow));
+  if (test) cursor.test = (index, text, slow) => (readers[index] ? slow : test(index, text, slow));
+  if (verbatim) cursor.verbatim = (index, decodes) => readers[index] ?? verbatim(index, decodes);
+}
+
+function wholeRecord(
+  read: () => Value,
+  added: readonly AddedField[],
+  place: 'first' | 'last',
+  options: ReaderOptions,
+): () => Value {
+  const taken = new Set(added.map(({ name }) => foldName(name)));
+  const readers = added.map(({ name, text, variantOf }) =>
+    cellReader(text, { name, type: VARIANT }, options, variantOf),
+  );
+  return () => {
+    const own = [...(objectIn(read() as Variant) ?? [])].filter(([name]) => !taken.has(foldName(name)));
+    const more = added.map(({ name }, index) => [name, readers[index]() as Variant | null] as const);
+    return new Map(place === 'first' ? [...more, ...own] : [...own, ...more]);
+  };
+}
