@@ -64,6 +64,10 @@ export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   maxRecordSize: atLeast(1),
   maxMemory: atLeast(1),
   maxSpill: atLeast(0),
+  every: ofType('string'),
+  outputMode: oneOf(['complete', 'update']),
+  idle: ofType('string'),
+  maxFuture: ofType('string'),
 };
 
 function isEncoding(name: unknown): boolean {

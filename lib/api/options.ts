@@ -66,6 +66,14 @@ export interface RunOptions extends FormatOptions {
   readonly maxMemory?: number | undefined;
   /** The most bytes of state that may go to the temporary folder. The default is no limit, or 0 if `maxMemory` is given. */
   readonly maxSpill?: number | undefined;
+  /** A duration such as `'2s'`. A query that waits for the end also gives its result so far this often, if that has changed. */
+  readonly every?: string | undefined;
+  /** With `every`: the whole result each time (the default), or only the rows that have changed. */
+  readonly outputMode?: 'complete' | 'update' | undefined;
+  /** With a watermark: after this long without a row, event time moves on with the clock. */
+  readonly idle?: string | undefined;
+  /** With a watermark: a row that is more than this ahead of the newest so far is set aside, as a late one is. */
+  readonly maxFuture?: string | undefined;
 }
 
 export interface Options extends CompileOptions, RunOptions {}

@@ -8,7 +8,6 @@ import { inputOptionsOf } from '../formats/index.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import type { InputOptions } from '../formats/options.js';
 import { FILE_NAME } from '../functions/misc/index.js';
-import { parseDuration } from '../functions/misc/time-window.js';
 import { NODE_HOST } from '../hosts/node/host.js';
 import { wholeFile } from '../hosts/node/source.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
@@ -16,9 +15,10 @@ import { type Literal, literal, NULL } from '../tree/expression.js';
 import { isNested } from '../types/traits.js';
 import { CELL, type Field, INT, STRING, VARIANT } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
-import type { Int64, Settings } from '../values/value.js';
+import type { Settings } from '../values/value.js';
 import { ownType, ownValue } from '../values/variant.js';
 import { checkOptions, invalidOption } from './check-options.js';
+import { durationOf, timingOf } from './durations.js';
 import type { Options, RunOptions } from './options.js';
 import { defineUserFunction } from './user-functions.js';
 
@@ -75,7 +75,7 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
         defineUserFunction(name, given, { settings, bigint, backend: 'closures' }),
       ]),
     ),
-    watermark: options.watermark === undefined ? undefined : delayOf(options.watermark),
+    watermark: options.watermark === undefined ? undefined : durationOf(options.watermark, 'watermark'),
     optimized: resolved.tuning.optimized,
   });
 }
@@ -99,6 +99,7 @@ export function resolveRunOptions(
     maxMemory: options.maxMemory ?? NODE_HOST.defaultMemory,
     // A program that sets a limit, and says nothing of spilling, counts on the error.
     maxSpill: options.maxSpill ?? (options.maxMemory === undefined ? Infinity : 0),
+    ...timingOf(options),
     threads: 1,
     tuning: { ...DEFAULT_TUNING, ...tuning },
     host: NODE_HOST,
@@ -147,12 +148,6 @@ function tableOfFile(
 /** A table's format, separator and header are its own, whatever the options say of the input's. */
 export function tableOptions({ nullText, inferTypes, maxRecordSize }: InputOptions): InputOptions {
   return { nullText, inferTypes, maxRecordSize };
-}
-
-function delayOf(watermark: string): Int64 {
-  const delay = parseDuration(watermark);
-  if (delay < 0) throw invalidOption('The delay of a watermark cannot be negative.');
-  return delay;
 }
 
 /** The arguments of `prepare`, as plain data for a worker thread. */

@@ -13,6 +13,7 @@ interface Count {
 export class Faults {
   readonly rejected: Count = { count: 0 };
   readonly late: Count = { count: 0 };
+  readonly future: Count = { count: 0 };
   /** Where a query reads a source twice, the records that have already been reported. */
   private readonly reported: Set<string> | undefined;
 
@@ -27,11 +28,10 @@ export class Faults {
   settle(fault: FaultData): Promise<void> | undefined {
     const { onError } = this.options;
     const { code, reason, details } = fault;
-    const isLate = code === 'LATE_ROW';
-    // A late row is no fault of the data.
-    if (onError === 'fail' && !isLate) throw withWayOut(fault);
+    const tally = code === 'LATE_ROW' ? this.late : code === 'FUTURE_ROW' ? this.future : this.rejected;
+    // A row that is out of its time is no fault of the data.
+    if (onError === 'fail' && tally === this.rejected) throw withWayOut(fault);
     if (this.isRepeat(fault)) return undefined;
-    const tally = isLate ? this.late : this.rejected;
     // An error costs more to make than a record does to read, so one that is only counted is not made.
     const isShown =
       typeof onError === 'function' || tally.count === 0 || tally.count >= this.options.maxErrors;
@@ -49,8 +49,12 @@ export class Faults {
     return warningOf('RECORDS_SKIPPED', 'bad', this.rejected);
   }
 
-  lateWarning(): Warning | undefined {
-    return warningOf('LATE_ROWS', 'late', this.late);
+  untimelyWarnings(): Warning[] {
+    const warnings = [
+      warningOf('LATE_ROWS', 'late', this.late),
+      warningOf('FUTURE_ROWS', 'future', this.future),
+    ];
+    return warnings.filter((warning) => warning !== undefined);
   }
 
   private isRepeat({ details: { line, source, record } }: FaultData): boolean {

@@ -5,6 +5,7 @@ import type { OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
 import type { InputOptions } from '../formats/options.js';
 import type { WriterOptions } from '../formats/writer.js';
+import type { Int64 } from '../values/value.js';
 import type { Host } from './host.js';
 
 /** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
@@ -24,6 +25,12 @@ export interface RunOptions {
   readonly maxErrors: number;
   readonly maxMemory: number;
   readonly maxSpill: number;
+  /** In microseconds. */
+  readonly maxFuture: Int64 | undefined;
+  /** These two are in milliseconds. */
+  readonly idle: number | undefined;
+  readonly every: number | undefined;
+  readonly outputMode: 'complete' | 'update';
   readonly threads: number;
   readonly tuning: Tuning;
   readonly host: Host;

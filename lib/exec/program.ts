@@ -51,6 +51,10 @@ export class Program {
     this.shape = this.analysis.shape === 'columns' ? { kind: 'columns', columns } : { kind: 'records' };
   }
 
+  get query(): Query {
+    return this.parsed.query;
+  }
+
   get sql(): string {
     return this.parsed.sql;
   }

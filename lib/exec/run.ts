@@ -1,6 +1,7 @@
 import { type Fault, ObjectRows } from '../batch/batch.js';
-import type { Page } from '../batch/page.js';
+import { Entries, type Page } from '../batch/page.js';
 import type { Warning } from '../errors/warnings.js';
+import { EventClock } from '../operators/event-time/clock.js';
 import { type PhysicalPlan, type Pipeline, pipelinesOf } from '../physical/plan.js';
 import { Memory } from '../state/memory.js';
 import type { Scan } from '../tree/plan.js';
@@ -10,6 +11,7 @@ import { sightingsOf } from './observer.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
 import { byteResult, type Outlet, objectResult, type Result, rowSpool } from './result.js';
+import { inputStages } from './saved-state.js';
 import type { HeldTable } from './tables.js';
 import { perform, type Task } from './task.js';
 import { Warnings } from './warnings.js';
@@ -30,6 +32,7 @@ export class Run {
   readonly result: Result;
   readonly memory: Memory;
   readonly execution: Execution;
+  readonly clock: EventClock;
   readonly faults: Faults;
   readonly warnings: Warnings;
   readonly stats: RunStats = { records: 0, rows: 0 };
@@ -69,7 +72,9 @@ export class Run {
 
     this.plan = program.physical(this.writesInOrder);
     const failsFast = options.onError === 'fail';
+    this.clock = new EventClock(options.maxFuture);
     this.execution = new Execution({
+      clock: this.clock,
       settings,
       backend,
       memory: this.memory,
@@ -138,6 +143,13 @@ export class Run {
       }
     }
     this.warnings.tellRaised();
+  }
+
+  /** Gives the rows that a change to the clock has made ready. */
+  *tick(): Task {
+    const { execution } = this;
+    for (const stage of inputStages(this))
+      if (execution.operatorOf(stage).watermark) yield* this.deliver(execution.feed(stage, new Entries()));
   }
 
   *shareTime(): Task {

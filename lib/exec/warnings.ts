@@ -16,7 +16,8 @@ export class Warnings {
   readonly raised: RaisedWarnings;
   readonly observer: Observer;
   private told = 0;
-  private lateTold = 0;
+  /** By code, what was last said of late and future rows. */
+  private readonly untimelyTold = new Map<string, string>();
 
   constructor(
     program: Program,
@@ -44,7 +45,7 @@ export class Warnings {
     if (this.options.strict) return () => undefined;
     let untilFields = EARLY_WARNING_MS / TICK_MS;
     const timer = setInterval(() => {
-      if (this.lateTold === 0) this.tell(this.lateNews());
+      this.tell(this.untimelyNews(({ code }) => !this.untimelyTold.has(code)));
       if (untilFields === 0 || (untilFields === 1 && !hasRecords()) || --untilFields > 0) return;
       noteSightings();
       this.tell(this.observer.newWarnings('so far'));
@@ -58,7 +59,8 @@ export class Warnings {
     this.tellRaised();
     const skipped = this.faults.skippedWarning();
     if (skipped) this.options.onWarning(skipped);
-    this.tell([...this.lateNews(), ...this.observer.newWarnings('at the end')]);
+    const untimely = this.untimelyNews(({ code, message }) => this.untimelyTold.get(code) !== message);
+    this.tell([...untimely, ...this.observer.newWarnings('at the end')]);
   }
 
   tell(warnings: readonly Warning[]): void {
@@ -76,9 +78,9 @@ export class Warnings {
     return untold;
   }
 
-  private lateNews(): Warning[] {
-    if (this.faults.late.count === this.lateTold) return [];
-    this.lateTold = this.faults.late.count;
-    return [this.faults.lateWarning() as Warning];
+  private untimelyNews(isNews: (warning: Warning) => boolean): Warning[] {
+    const news = this.faults.untimelyWarnings().filter(isNews);
+    for (const { code, message } of news) this.untimelyTold.set(code, message);
+    return news;
   }
 }

@@ -3,6 +3,8 @@ import type { Entries, EntrySink } from '../batch/page.js';
 import type { Backend } from '../evaluate/index.js';
 import type { Memory, Share } from '../state/memory.js';
 import type { Settings, Value } from '../values/value.js';
+import type { EventClock } from './event-time/clock.js';
+import type { Watermark } from './event-time/watermark.js';
 
 export type Row = readonly Value[];
 
@@ -15,6 +17,8 @@ export interface Operator {
   readonly row: HeldRow;
   /** Whether no later entry could add a row. */
   readonly isSatisfied?: boolean;
+  /** Present where event time makes rows ready. Taking no entries then gives those that the clock has. */
+  readonly watermark?: Watermark;
 
   /** The entries stay valid until `next` has given false. */
   take(entries: Entries): void;
@@ -40,4 +44,5 @@ export interface OperatorContext {
   readonly settings: Settings;
   readonly memory: Memory;
   readonly backend: Backend;
+  readonly clock: EventClock;
 }

@@ -4,7 +4,6 @@ import type { Aggregator, WindowKernel } from '../tree/kernels.js';
 import type { FrameOffset } from '../tree/plan.js';
 import type { Frame, SortDirection } from '../tree/query.js';
 import type { SqlType } from '../types/types.js';
-import type { Int64 } from '../values/value.js';
 
 /** A position among an entry's values. */
 export interface Slot {
@@ -39,8 +38,6 @@ export interface WatermarkSpec {
   readonly isLast: number;
   /** The position of the row's event time. */
   readonly time: number;
-  /** In microseconds. */
-  readonly delay: Int64;
 }
 
 export type WindowCall = { readonly frame: Frame<FrameOffset> } & (

@@ -1,5 +1,6 @@
 import { Grouping, Groups } from '../operators/aggregate/groups.js';
-import { WatermarkedGroups } from '../operators/aggregate/watermark.js';
+import { Watermark } from '../operators/event-time/watermark.js';
+import { WatermarkedGroups } from '../operators/event-time/windows.js';
 import type { AggregateCall as CallSpec, Slot } from '../operators/specs.js';
 import { Spilling } from '../operators/spilling.js';
 import { Share } from '../state/memory.js';
@@ -46,7 +47,7 @@ export function aggregated(given: Feed, node: Aggregate): Feed {
       hasKeys: keys.length > 0,
       calls: calls.map((call) => callSpec(call, values)),
     };
-    const create: Stage['create'] = ({ memory, backend, settings }) => {
+    const create: Stage['create'] = ({ memory, backend, settings, clock }) => {
       const [grouping, share] = [
         new Grouping(spec, backend),
         new Share(memory, spec.hasKeys ? 'GROUP BY' : 'An aggregate'),
@@ -57,9 +58,9 @@ export function aggregated(given: Feed, node: Aggregate): Feed {
       );
       return new WatermarkedGroups(
         grouping,
-        { window, time, isLast, delay: watermark.delay },
+        { window, time, isLast },
         share,
-        settings,
+        new Watermark(watermark.delay, clock, settings),
       );
     };
     const columns = [...shown, ...calls.map(({ column }) => column)];

@@ -1,21 +1,16 @@
 import { hasFlag, keySizeOf, STATE } from '../../batch/entry.js';
-import { type HeldRow, savedValues, saveValues } from '../../batch/held-row.js';
+import { type HeldRow, savedValues } from '../../batch/held-row.js';
 import { Entries, type EntrySink, type Page } from '../../batch/page.js';
-import { rowError, type SqlxError } from '../../errors/error.js';
-import { option } from '../../errors/option-names.js';
 import type { Share } from '../../state/memory.js';
-import { TIMESTAMP } from '../../types/types.js';
-import { exactDifference } from '../../values/int64.js';
-import { isoTextFor } from '../../values/time/iso.js';
-import type { Int64, List, Settings, Value } from '../../values/value.js';
+import type { Int64, List, Value } from '../../values/value.js';
+import { type Grouping, Groups } from '../aggregate/groups.js';
 import type { Operator } from '../operator.js';
 import type { WatermarkSpec } from '../specs.js';
-import { type Grouping, Groups } from './groups.js';
+import type { Watermark } from './watermark.js';
 
 /** Groups by event time, and gives a window's groups when the newest time less the delay reaches its end. */
 export class WatermarkedGroups implements Operator {
   readonly row: HeldRow;
-  private watermark: Int64 = -Infinity;
   private readonly windows = new Map<Int64, Groups>();
   /** The ends of the open windows in order, so that only the first need be looked at. */
   private readonly ends: Int64[] = [];
@@ -26,17 +21,18 @@ export class WatermarkedGroups implements Operator {
     private readonly grouping: Grouping,
     private readonly spec: WatermarkSpec,
     private readonly share: Share,
-    private readonly settings: Settings,
+    readonly watermark: Watermark,
   ) {
     this.row = grouping.row;
   }
 
   take(entries: Entries): void {
     this.entries = entries;
+    this.watermark.update();
   }
 
   end(): void {
-    this.watermark = Infinity;
+    this.watermark.reach(Infinity);
   }
 
   next(): boolean {
@@ -44,7 +40,7 @@ export class WatermarkedGroups implements Operator {
     while (!this.closing?.next()) {
       this.closing?.clear();
       this.closing =
-        ends.length > 0 && ends[0] <= this.watermark ? this.close(ends.shift() as Int64) : undefined;
+        ends.length > 0 && ends[0] <= this.watermark.value ? this.close(ends.shift() as Int64) : undefined;
       if (this.closing) continue;
       if (!entries.next()) return false;
       if (hasFlag(entries.page.words, entries.at, STATE)) this.restore(entries.page, entries.at);
@@ -58,7 +54,7 @@ export class WatermarkedGroups implements Operator {
   }
 
   save(sink: EntrySink): void {
-    saveValues(sink, [this.watermark]);
+    this.watermark.save(sink);
     for (const end of this.ends) this.windows.get(end)?.save(sink);
   }
 
@@ -69,7 +65,7 @@ export class WatermarkedGroups implements Operator {
     this.ends.length = 0;
     this.closing = undefined;
     this.entries = new Entries();
-    this.watermark = -Infinity;
+    this.watermark.clear();
   }
 
   private add(page: Page, at: number): void {
@@ -78,20 +74,19 @@ export class WatermarkedGroups implements Operator {
     input.moveTo(page, at);
     const end = endOf(input.value(spec.window));
     const time = input.value(spec.time) as Int64 | null;
-    if (time !== null && end <= watermark) {
-      // The row may yet count in a later one of its sliding windows.
+    if (time !== null && (end <= watermark.value || watermark.isFuture(time))) {
+      // The last of a row's sliding windows speaks for them all.
       if (input.value(spec.isLast) !== true) return;
       this.row.moveTo(page, at);
-      throw lateRow(time, watermark, this.settings);
+      throw end <= watermark.value ? watermark.lateRow(time, 'its window closed') : watermark.futureRow(time);
     }
     this.groupsOf(end).add(page, at);
-    const reached = time === null ? watermark : exactDifference(time, spec.delay);
-    if (reached > watermark) this.watermark = reached;
+    if (time !== null) watermark.accept(time);
   }
 
   private restore(page: Page, at: number): void {
     const values = savedValues(page, at);
-    if (keySizeOf(page.words, at) === 0) this.watermark = values[0] as Int64;
+    if (keySizeOf(page.words, at) === 0) this.watermark.restore(values);
     else this.groupsOf(endOf(values[this.spec.window] as Value)).add(page, at);
   }
 
@@ -117,13 +112,4 @@ export class WatermarkedGroups implements Operator {
 /** A row with no time has no window, and its group waits for the end of the input. */
 function endOf(window: Value): Int64 {
   return window === null ? Infinity : ((window as List)[1] as Int64);
-}
-
-function lateRow(time: Int64, watermark: Int64, settings: Settings): SqlxError {
-  const text = isoTextFor(TIMESTAMP, settings);
-  return rowError(
-    'LATE_ROW',
-    `The row's time is ${text(time)}, and its window closed when the watermark reached ${text(watermark)}.`,
-    { hint: `A longer delay in ${option('watermark')} waits for such rows.` },
-  );
 }
