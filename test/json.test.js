@@ -127,15 +127,10 @@ holds(
   (bytes, place) => {
     const split = bytes.indexOf('\n', place % (bytes.length + 1)) + 1;
     const [first, second] = [open([]), open([])];
-    first.stopAt = split;
-    const results = feed(first, bytes);
-    if (first.resumable) {
-      second.restart(first.offset, first.nextLine);
-      results.push(...feed(second, bytes.subarray(first.offset)));
-    } else {
-      first.stopAt = Number.POSITIVE_INFINITY;
-      results.push(...feed(first, Buffer.alloc(0)));
-    }
+    const results = feed(first, bytes.subarray(0, split), { ends: false });
+    const isClean = first.resumable && first.offset === split;
+    if (isClean) second.restart(split, first.nextLine);
+    results.push(...feed(isClean ? second : first, bytes.subarray(split)));
     assert.deepEqual(results, feed(open([]), bytes));
   },
 );

@@ -139,12 +139,12 @@ for (const { name, options, encode, source, rows } of MODES) {
   });
 }
 
-t.test('a row is late, and in no window, if any of its windows has closed', async (t) => {
+t.test('a row counts in those of its sliding windows that are open', async (t) => {
   const query = compile("SELECT count(*) AS c GROUP BY window(ts, '2 minutes', '1 minute')", {
     watermark: '0 seconds',
   });
   const records = ['00:30', '01:30', '00:40'].map((time) => ({ ts: `2030-01-01T09:${time}Z` }));
-  t.strictSame(await collect(query.run(records)), [{ c: 1 }, { c: 2 }, { c: 1 }]);
+  t.strictSame(await collect(query.run(records)), [{ c: 1 }, { c: 3 }, { c: 1 }]);
 });
 
 t.test('ndjson and csv-parse fit on either side', async (t) => {

@@ -103,7 +103,7 @@ export class SplitReader {
       return {
         buffer: output.bytes.buffer,
         length: output.length,
-        faults,
+        faults: [...faults],
         records,
         rows,
         lines: nextLine - 1,
