@@ -1,6 +1,7 @@
 import { excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import type { AggregateDefinition } from '../functions/definition.js';
+import { BUILT_INS } from '../functions/registry.js';
 import { type Column, caseWhen, type Deferred, type Expr, literal, splitPath } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
 import type { Aggregator } from '../tree/kernels.js';
@@ -11,7 +12,10 @@ import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
 import { resolveArguments } from './call.js';
+import type { Context } from './context.js';
 import { type Environment, resolve, resolveCondition } from './expression.js';
+import type { Grouping } from './grouping.js';
+import { groupingValue, isGroupingCall, planSets } from './grouping-sets.js';
 import { deferredIn, forbid, type Stage } from './stage.js';
 import { planSubqueries } from './subquery.js';
 
@@ -26,6 +30,11 @@ export interface AggregateWork extends Deferred {
 
 /** The argument by whose order each of these aggregates chooses. */
 const ORDERED_ARGUMENT: Readonly<Record<string, number>> = { min: 0, max: 0, min_by: 1, max_by: 1 };
+
+export function isAggregateCall(syntax: Syntax, { catalog }: Context): syntax is CallSyntax {
+  if (syntax.kind !== 'call' || syntax.over) return false;
+  return (catalog.functions.get(syntax.name) ?? BUILT_INS.get(syntax.name))?.kind === 'aggregate';
+}
 
 /** Where an aggregate's or window function's arguments stand: in an input row, outside any lambda. */
 export function argumentEnvironment(call: CallSyntax, env: Environment): Environment {
@@ -103,28 +112,31 @@ export function aggregateCall(work: AggregateWork, column: Column, inputs: reado
 /** Groups the stage's rows. Its expressions then read keys and aggregates, and nothing else. */
 export function planAggregation(
   stage: Stage,
-  groupBy: readonly Expr[],
+  { keys: groupBy, sets }: Grouping,
   eventTime: EventTime | undefined,
 ): void {
   const prints = new Fingerprints();
   const works = new Map(
-    deferredIn<AggregateWork>(stage.exprs, 'aggregate').map((work) => [prints.of(work), work]),
+    deferredIn<AggregateWork>(stage.exprs, 'aggregate')
+      .filter((work) => !isGroupingCall(work))
+      .map((work) => [prints.of(work), work]),
   );
   const inputs = [...groupBy, ...[...works.values()].flatMap(({ children }) => children)];
   const ready = planSubqueries(stage, inputs);
   const inputIds = new Set(outputOf(stage.plan).map(({ id }) => id));
 
-  const { keys, calls } = stage.withColumns((columnFor) => ({
-    keys: groupBy.map((key) => columnFor(ready(key))),
+  const { plainKeys, calls } = stage.withColumns((columnFor) => ({
+    plainKeys: groupBy.map((key) => columnFor(ready(key))),
     calls: [...works.values()].map((work) => {
       const columns = work.children.map((child) => columnFor(ready(child)));
       return aggregateCall(work, stage.builder.column(work.label, work.type), columns);
     }),
   }));
+  const { keys, set } = sets ? planSets(stage, plainKeys, sets) : { keys: plainKeys, set: undefined };
   const watermark = eventTime && keys.includes(eventTime.window) ? eventTime : undefined;
   const aggregate: Aggregate = {
     kind: 'aggregate',
-    keys: [...new Set(keys)],
+    keys: [...new Set(keys), ...(set ? [set] : [])],
     calls,
     watermark,
     children: [stage.plan],
@@ -137,8 +149,24 @@ export function planAggregation(
     return (expr: Expr) => columns.get(by.of(expr));
   });
   const keyFor = (expr: Expr): Column | undefined =>
-    expr.kind === 'literal' ? undefined : (keyFinders[0](expr) ?? keyFinders[1](expr));
+    expr.kind === 'literal' && !(sets && groupBy.includes(expr))
+      ? undefined
+      : (keyFinders[0](expr) ?? keyFinders[1](expr));
   stage.rewrite((node) => {
+    if (node.kind === 'deferred' && isGroupingCall(node)) {
+      if (!sets || !set)
+        throw queryError(
+          'UNSUPPORTED_GROUPING_EXPRESSION',
+          `${node.name} needs ROLLUP, CUBE or GROUPING SETS.`,
+          { span: node.span },
+        );
+      return groupingValue(
+        node,
+        node.children.map((key) => keys.indexOf(keyFor(key) as Column)),
+        sets,
+        set,
+      );
+    }
     const column = results.get(prints.of(node)) ?? keyFor(node);
     const { base, path } = splitPath(node);
     if (

@@ -1,4 +1,3 @@
-import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { wrongArgumentCount } from '../functions/binding/overloads.js';
 import type { Definition, ScalarDefinition } from '../functions/definition.js';
@@ -8,24 +7,20 @@ import { printSyntax } from '../tree/print-syntax.js';
 import type { SortItem } from '../tree/query.js';
 import type { CallSyntax, LambdaSyntax, Syntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
+import { absentFunction } from './absent-functions.js';
 import { deferAggregate } from './aggregation.js';
 import type { PendingLambda } from './builder.js';
 import type { Context, Entry } from './context.js';
 import { type Environment, resolve } from './expression.js';
 import { recordOf } from './record.js';
+import { deferredIn } from './stage.js';
 import { expandStar } from './star.js';
 import { deferWindow } from './windowing.js';
 
 export function definitionOf({ name }: CallSyntax, { catalog }: Context): Definition {
   const definition = catalog.functions.get(name) ?? BUILT_INS.get(name);
   if (definition) return definition;
-  const hint = didYouMean(
-    name,
-    [...catalog.functions.keys(), ...BUILT_INS.keys()].filter((known) => /^\w+$/.test(known)),
-  );
-  throw queryError('UNRESOLVED_ROUTINE', `There is no function ${excerpt(name)}.`, {
-    hint: hint ?? 'docs/functions.md lists them all.',
-  });
+  throw absentFunction(name, [...catalog.functions.keys(), ...BUILT_INS.keys()]);
 }
 
 export function resolveCall(call: CallSyntax, env: Environment): Expr {
@@ -68,9 +63,15 @@ function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Envi
   // Which fields `*` has is known only row by row, so that struct is a VARIANT object.
   if (call.name === 'struct' && entries.some(({ open }) => open)) return recordOf(builder, entries);
   const args = named.map(({ value }) => value);
-  return builder.scalarCall(definition, call.name, args, {
+  const bound = builder.scalarCall(definition, call.name, args, {
     label: (index) => named[index].name || undefined,
   });
+  // `typeof(max(a))` takes in only its argument's type, but still makes the query one of groups.
+  const [dropped] = deferredIn(
+    entries.slice(bound.children.length).map(({ value }) => value),
+    'aggregate',
+  );
+  return dropped ? { kind: 'let', name: '\0unused', type: bound.type, children: [dropped, bound] } : bound;
 }
 
 /** The arguments of a function that takes no lambda. */
@@ -84,6 +85,7 @@ export function labelOf(syntax: Syntax): string {
   if (syntax.kind === 'name') return syntax.parts[syntax.parts.length - 1];
   const key = syntax.kind === 'index' ? syntax.children[1] : undefined;
   if (key?.kind === 'literal' && typeof key.value === 'string') return key.value;
+  if (syntax.kind === 'call') return syntax.label ?? '';
   return syntax.kind === 'alias' || syntax.kind === 'field' ? syntax.name : '';
 }
 

@@ -3,7 +3,7 @@ import type { Span } from '../errors/span.js';
 import type { Definition } from '../functions/definition.js';
 import type { Column, Expr, Literal } from '../tree/expression.js';
 import type { Plan } from '../tree/plan.js';
-import type { Query, Select } from '../tree/query.js';
+import type { Pivot, Query, Select, SetOperation } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import type { Field, Schema } from '../types/types.js';
 import type { Int64 } from '../values/value.js';
@@ -56,6 +56,8 @@ export interface Entry<Value extends Expr = Column> {
   readonly replaces?: boolean | undefined;
   /** For a path with no alias: the whole path, which names it where its last part would clash. */
   readonly longName?: string | undefined;
+  /** For what a star has brought: its table's name, or else empty. It tells apart the result's columns of one name. */
+  readonly table?: string | undefined;
 }
 
 /** The entries that a bare `*` stands for. */
@@ -78,6 +80,8 @@ export interface Relation {
 export interface Listener {
   onExpression(syntax: Syntax, expr: Expr, env: Environment): void;
   onSelect?(select: Select, outputs: readonly Output[], readsSource: boolean): void;
+  /** `select` is what the PIVOT stands for. */
+  onPivot?(pivot: Pivot, select: Select): void;
 }
 
 /** What all parts of one analysis share. */
@@ -97,6 +101,10 @@ export interface Context {
   readonly commonTables: ReadonlyMap<string, () => Relation>;
   /** Whether this is a subquery, a common table or a side of UNION. */
   readonly nested: boolean;
+  /** Whether this is within a LATERAL subquery, where no FROM means one row. */
+  readonly lateral?: boolean;
+  /** Within a table of WITH RECURSIVE: the UNION that recurs, and what analyzes it. */
+  readonly recursion?: { readonly union: SetOperation; analyzeUnion(context: Context): Relation } | undefined;
   /** Analyzes a nested query. Clauses get it here because they and queries contain each other. */
   readonly analyzeQuery: (query: Query, context: Context, outer: Scope | undefined) => Relation;
 }

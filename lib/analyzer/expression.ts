@@ -11,6 +11,7 @@ import { resolveCall } from './call.js';
 import { resolveBetween, resolveCase, resolveCoalesce, resolveListTest } from './conditions.js';
 import { at, type Context, type Entry } from './context.js';
 import { fieldOf, pathOf } from './fields.js';
+import { deferGrouping } from './grouping-sets.js';
 import type { Found, Scope } from './scope.js';
 import { deferSubquery } from './subquery.js';
 
@@ -29,6 +30,8 @@ export interface Environment {
 /** The select list's names, for the clauses that can use them. */
 export interface Aliases {
   readonly names: readonly string[];
+  /** Those that a window function sees, where they differ. */
+  readonly inWindow?: Aliases;
   /** `column` gives what the name would mean if there were no aliases. */
   resolve(parts: readonly string[], column: Found | undefined): Expr | undefined;
 }
@@ -101,7 +104,7 @@ function resolveNode(syntax: Syntax, env: Environment): Expr {
     case 'subquery':
       return deferSubquery(syntax, env);
     case 'grouping':
-      throw queryError('UNSUPPORTED_FEATURE', 'Grouping sets are not supported.');
+      return deferGrouping(syntax, env);
     case 'star':
       throw queryError(
         'INVALID_USAGE_OF_STAR_OR_REGEX',
@@ -142,6 +145,10 @@ function resolveName({ parts, quoted, span }: NameSyntax, env: Environment): Exp
 
   const niladic = !quoted && parts.length === 1 && NILADIC.has(foldName(parts[0]));
   if (niladic && !scope.declares(parts[0])) return context.builder.call(foldName(parts[0]), []);
+
+  // Hive's spelling, which Spark keeps.
+  if (foldName(parts.join()) === 'grouping__id' && !scope.declares(parts[0]))
+    return deferGrouping({ kind: 'grouping', name: 'grouping_id', children: [], span }, env);
 
   const found = findUnlessAliased(parts, env);
   const aliased = env.aliases?.resolve(parts, found);

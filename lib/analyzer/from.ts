@@ -1,37 +1,37 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
-import { type Expr, TRUE } from '../tree/expression.js';
-import { extend, ONE_ROW, type Plan, type Read } from '../tree/plan.js';
-import type { From, Join, LateralView, TableAlias, TableName, Values } from '../tree/query.js';
+import { ONE_ROW, type Plan, type Read } from '../tree/plan.js';
+import type { From, LateralView, TableAlias, TableFunction, TableName, Values } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
 import { VARIANT } from '../types/types.js';
 import { unify } from './conditions.js';
 import { at, type Context, type Entry, type Relation, shownOf, type Table } from './context.js';
-import { resolve, resolveCondition } from './expression.js';
+import { resolve } from './expression.js';
 import { resolveGenerator } from './generator.js';
-import { planJoin } from './join-condition.js';
+import { analyzeJoin } from './join.js';
+import { analyzePivot } from './pivot.js';
 import { Scope } from './scope.js';
 import { forbid, Stage } from './stage.js';
 import { planSubqueries } from './subquery.js';
-import { joinUsing } from './using.js';
 
 export function analyzeFrom(from: From, context: Context, outer: Scope | undefined): Relation {
   return at(from.span, () => {
     switch (from.kind) {
       case 'table':
         return aliased(analyzeTable(from, context), from.alias ?? { name: from.name, columns: [] });
-      case 'nested':
-        return aliased(context.analyzeQuery(from.query, context, outer), from.alias);
+      case 'nested': {
+        const relation = context.analyzeQuery(from.query, context, outer);
+        return from.piped ? relation : aliased(relation, from.alias);
+      }
       case 'values':
         return analyzeValues(from, context, outer);
-      case 'function': {
-        const view = { outer: false, call: from.call, alias: from.alias ?? { name: '', columns: [] } };
-        return withLateralView({ plan: ONE_ROW, entries: [] }, view, context, outer);
-      }
+      case 'function':
+        return withLateralView({ plan: ONE_ROW, entries: [] }, viewOf(from, false), context, outer);
       case 'join':
         return analyzeJoin(from, context, outer);
       case 'pivot':
+        return aliased(analyzePivot(from, context, outer), from.alias);
       case 'watermark':
         throw queryError('UNSUPPORTED_FEATURE', `${from.kind.toUpperCase()} is not supported.`);
     }
@@ -106,11 +106,13 @@ export function aliased({ plan, entries }: Relation, alias: TableAlias | undefin
       `${excerpt(alias?.name ?? '')} has ${has}, but ${names.length} are named.`,
     );
   }
-  const renamed = entries.map((entry) => ({
-    ...entry,
-    name: names[visible.indexOf(entry)] ?? entry.name,
-    qualifier: alias?.name,
-  }));
+  const renamed = entries
+    .filter(({ hidden }) => hidden !== 'duplicate')
+    .map((entry) => ({
+      ...entry,
+      name: names[visible.indexOf(entry)] ?? entry.name,
+      qualifier: alias?.name,
+    }));
   return { plan, entries: renamed };
 }
 
@@ -140,6 +142,10 @@ export function analyzeValues({ rows, alias }: Values, context: Context, outer: 
   return aliased({ plan, entries: columns.map((value) => ({ name: value.name, value })) }, alias);
 }
 
+export function viewOf({ call, alias }: TableFunction, outer: boolean): LateralView {
+  return { outer, call, alias: alias ?? { name: '', columns: [] } };
+}
+
 export function withLateralView(
   source: Relation,
   view: LateralView,
@@ -156,21 +162,4 @@ export function withLateralView(
   const qualifier = view.alias.name || undefined;
   const added = generator.columns.map((value) => ({ name: value.name, value, qualifier, replaces: true }));
   return { plan: generator.plan(stage.plan, args), entries: [...source.entries, ...added] };
-}
-
-function analyzeJoin(join: Join, context: Context, outer: Scope | undefined): Relation {
-  const { builder } = context;
-  if (join.natural || join.lateral || join.type === 'right' || join.type === 'full')
-    throw queryError('UNSUPPORTED_FEATURE', 'This kind of join is not supported.');
-  const [left, right] = [join.left, join.right].map((side) => analyzeFrom(side, context, outer));
-  const both = [...left.entries, ...right.entries];
-  const using = join.using && joinUsing(left, right, join.using, context);
-  const condition: Expr =
-    using?.condition ??
-    (join.on ? resolveCondition(join.on, { context, scope: new Scope(both, outer) }, 'ON') : TRUE);
-  forbid([condition], ['aggregate', 'window'], 'ON', 'UNSUPPORTED_EXPR_FOR_OPERATOR');
-
-  const plan = planJoin(join.type, left.plan, right.plan, condition, builder);
-  if (join.type === 'semi' || join.type === 'anti') return { plan, entries: left.entries };
-  return using ? { plan: extend(plan, using.items), entries: using.entries } : { plan, entries: both };
 }

@@ -1,5 +1,6 @@
 import { queryError } from '../errors/error.js';
 import { type Expr, isConstant } from '../tree/expression.js';
+import { Fingerprints } from '../tree/fingerprint.js';
 import type { EventTime } from '../tree/plan.js';
 import { printSyntax } from '../tree/print-syntax.js';
 import type { Select } from '../tree/query.js';
@@ -10,18 +11,28 @@ import { foldName } from '../types/traits.js';
 import type { Relation } from './context.js';
 import { type Environment, resolve } from './expression.js';
 import { resolveGenerator } from './generator.js';
+import type { KeySets } from './grouping-sets.js';
+import { expandSets } from './grouping-sets.js';
 import { aliasesOf, byOrdinal, type Output } from './select-list.js';
 import { deferredIn, forbid, Stage } from './stage.js';
 
+export interface Grouping {
+  readonly keys: readonly Expr[];
+  /** Present for ROLLUP, CUBE and GROUPING SETS. */
+  readonly sets?: KeySets;
+}
+
 export function resolveGroupBy(
-  keys: NonNullable<Select['groupBy']>,
+  items: NonNullable<Select['groupBy']>,
   outputs: readonly Output[],
   env: Environment,
-): Expr[] {
-  if (keys === 'all')
-    return outputs.map(({ value }) => value).filter((value) => !spansRows(value) && !isConstant(value));
-  const resolved = keys.map((key) => {
-    if (isGroupingSets(key)) throw queryError('UNSUPPORTED_FEATURE', 'Grouping sets are not supported.');
+): Grouping {
+  if (items === 'all')
+    return {
+      keys: outputs.map(({ value }) => value).filter((value) => !spansRows(value) && !isConstant(value)),
+    };
+  const typed = groupKeysOf(items);
+  const resolved = typed.map((key) => {
     // A declared column wins over an alias, as in Spark. An open record has every name, so there the
     // alias wins, unless that would make `lower(a) AS a … GROUP BY lower(a)` apply `lower` twice.
     const aliases = aliasesOf(outputs, env, (output, column) => {
@@ -34,7 +45,15 @@ export function resolveGroupBy(
     return byOrdinal(key, outputs, 'GROUP') ?? resolve(key, { ...env, aliases });
   });
   forbid(resolved, ['aggregate', 'window'], 'GROUP BY', 'GROUP_BY_AGGREGATE');
-  return resolved;
+  if (!items.some(isGroupingSets)) return { keys: resolved };
+
+  const prints = new Fingerprints(true);
+  const printOf = new Map(typed.map((key, index) => [key, prints.of(resolved[index])]));
+  const keys = [...new Map(resolved.map((key) => [prints.of(key), key])).values()];
+  const sets = expandSets(items).map((set) =>
+    keys.map((key) => set.some((member) => printOf.get(member) === prints.of(key))),
+  );
+  return { keys, sets };
 }
 
 /** Whether it holds an aggregate or a window function. */
@@ -43,10 +62,11 @@ export function spansRows(expr: Expr): boolean {
 }
 
 export function mentionsItself({ name, syntax }: Output): boolean {
-  return (
-    syntax !== undefined &&
-    someNode(syntax, (node) => node.kind === 'name' && foldName(node.parts[0]) === foldName(name))
-  );
+  return syntax !== undefined && mentions(syntax, name);
+}
+
+export function mentions(syntax: Syntax, name: string): boolean {
+  return someNode(syntax, (node) => node.kind === 'name' && foldName(node.parts[0]) === foldName(name));
 }
 
 interface TimeWindowed extends Relation {

@@ -8,7 +8,7 @@ import { VARIANT } from '../types/types.js';
 import type { Builder } from './builder.js';
 import { type Catalog, type Context, type Relation, shownOf, type Watch } from './context.js';
 import { analyzeQuery } from './query.js';
-import { recordOf } from './record.js';
+import { recordOf, toldApart } from './record.js';
 
 export interface Analysis {
   /** Its output is the result: the named columns, or one column that holds each row as an object. */
@@ -55,7 +55,7 @@ export function analyze(query: Query, sql: string, catalog: Catalog, builder: Bu
 }
 
 function resultOf({ plan, entries }: Relation, builder: Builder): Pick<Analysis, 'plan' | 'shape'> {
-  const shown = shownOf(entries);
+  const shown = toldApart(shownOf(entries));
   const names = new Set<string>();
   for (const { name } of shown.filter(({ open }) => !open)) {
     if (names.has(name)) {
@@ -73,7 +73,10 @@ function resultOf({ plan, entries }: Relation, builder: Builder): Pick<Analysis,
     return { plan: project(plan, items), shape: 'columns' };
   }
   const origin = shown[0].open?.origin;
-  const mayBeAbsent = someNode(plan, (node) => node.kind === 'join' && node.type === 'left');
+  const mayBeAbsent = someNode(
+    plan,
+    (node) => node.kind === 'join' && ['left', 'right', 'full'].includes(node.type),
+  );
   const isWholeRecord = shown.length === 1 && origin?.path.length === 0 && !mayBeAbsent;
   const expr = isWholeRecord ? shown[0].value : recordOf(builder, shown);
   return { plan: project(plan, [{ column: builder.column('*', VARIANT), expr }]), shape: 'records' };

@@ -30,20 +30,42 @@ function assemble(parts: readonly Part[], values: readonly (Variant | null)[]): 
   );
 
   const record = new Map<string, Variant | null>();
-  const add = (key: string, value: Variant | null): void => {
-    if (record.has(key)) throw clash(key);
-    record.set(key, value);
+  const add = (key: string, value: Variant | null, table?: string): void => {
+    if (!record.has(key)) record.set(key, value);
+    else if (table !== undefined) record.set(freeName(key, table, record), value);
+    else throw clash(key);
   };
-  for (const [index, { open, name, longName }] of parts.entries()) {
+  for (const [index, { open, name, longName, table }] of parts.entries()) {
     for (const [key, value] of objects[index]) {
       const replacement = replaced.indexOf(key);
-      if (replacement < 0) add(key, value);
+      if (replacement < 0 || record.has(parts[replacement].name)) add(key, value, table);
       else add(parts[replacement].name, values[replacement]);
     }
     if (!open && replaced[index] === undefined)
-      add(taken[index] === name ? (longName ?? name) : name, values[index]);
+      add(taken[index] === name ? (longName ?? name) : name, values[index], table);
   }
   return record;
+}
+
+/** Renames each column of a star whose name an earlier column has. */
+export function toldApart<Named extends Part>(columns: readonly Named[]): Named[] {
+  const taken = new Set(columns.map(({ name }) => name));
+  const seen = new Set<string>();
+  return columns.map((column) => {
+    const { name, table, open } = column;
+    const clashes = seen.has(name) && !open && table !== undefined;
+    const renamed = clashes ? { ...column, name: freeName(name, table, taken) } : column;
+    for (const names of [seen, taken]) names.add(renamed.name);
+    return renamed;
+  });
+}
+
+/** For a second `id`: `users.id`, or `id_2` where its table has no name. */
+function freeName(name: string, table: string, taken: { has(name: string): boolean }): string {
+  const stem = table ? `${table}.${name}` : name;
+  let free = stem;
+  for (let number = 2; taken.has(free); number++) free = `${stem}_${number}`;
+  return free;
 }
 
 function keyIn(objects: readonly VariantObject[], name: string): string | undefined {

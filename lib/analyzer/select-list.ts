@@ -1,17 +1,24 @@
 import { queryError } from '../errors/error.js';
 import type { Expr } from '../tree/expression.js';
-import type { SelectItem } from '../tree/query.js';
+import type { Select, SelectItem } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { matchName } from '../types/traits.js';
 import type { Entry } from './context.js';
+import { at } from './context.js';
+import { earlierAliases } from './earlier-aliases.js';
 import { type Aliases, type Environment, resolve } from './expression.js';
 import { pathOf } from './fields.js';
 import { type Generator, isGeneratorCall, resolveGenerator } from './generator.js';
+import { withNestedItem } from './nested-items.js';
+import { Scope } from './scope.js';
 import { expandStar } from './star.js';
 
 export interface Output extends Entry<Expr> {
   /** What was typed for it, unless it came from a star. */
   readonly syntax?: Syntax | undefined;
+  /** Whether it was named with AS. */
+  readonly isAlias?: boolean;
+  readonly replacing?: SelectItem['replacing'];
 }
 
 export interface SelectList {
@@ -19,18 +26,25 @@ export interface SelectList {
   readonly generators: readonly Generator[];
 }
 
-export function resolveSelectList(items: readonly SelectItem[], env: Environment): SelectList {
+export function resolveSelectList(select: Select, env: Environment): SelectList {
   const outputs: Output[] = [];
   const generators: Generator[] = [];
-  for (const { expression: syntax, aliases } of items) {
-    // As in Spark, an item may use an earlier item's alias, where no column has that name.
-    const own = { ...env, aliases: aliasesOf(outputs, env, (_, column) => !column) };
+  const nested: [path: string[], Output][] = [];
+  const aliasesAt = earlierAliases(select, outputs, env);
+  for (const [position, { expression: syntax, aliases, fields, replacing }] of select.items.entries()) {
+    const own = { ...env, aliases: aliasesAt(position) };
+    const isAlias = aliases.length > 0;
+    if (replacing === 'always') checkIsColumn(aliases[0], env);
     if (syntax.kind === 'star') {
       outputs.push(...expandStar(syntax, own));
+    } else if (fields) {
+      nested.push([[...aliases, ...fields], { name: aliases[0], value: resolve(syntax, own), syntax }]);
     } else if (isGeneratorCall(syntax, env.context) && syntax.name !== 'window') {
       const generator = resolveGenerator(syntax, aliases, false, own);
       generators.push(generator);
-      outputs.push(...generator.columns.map((value) => ({ name: value.name, value, syntax })));
+      outputs.push(
+        ...generator.columns.map((value) => ({ name: value.name, value, syntax, isAlias, replacing })),
+      );
     } else if (aliases.length > 1) {
       throw queryError(
         'MULTI_ALIAS_WITHOUT_GENERATOR',
@@ -39,10 +53,21 @@ export function resolveSelectList(items: readonly SelectItem[], env: Environment
       );
     } else {
       const names = aliases.length === 1 ? { name: aliases[0] } : defaultNames(syntax, env.context.sql);
-      outputs.push({ ...names, value: resolve(syntax, own), syntax });
+      outputs.push({ ...names, value: resolve(syntax, own), syntax, isAlias, replacing });
     }
   }
-  return { outputs: settleNames(outputs), generators };
+  const complete = nested.reduce(
+    (list, [path, item]) =>
+      at(item.syntax?.span ?? select.span, () => withNestedItem(list, path, item, env.context.builder)),
+    settleNames(outputs),
+  );
+  return { outputs: complete, generators };
+}
+
+/** `|> SET` changes a column, and adds none. */
+function checkIsColumn(name: string, { scope }: Environment): void {
+  const own = new Scope(scope.entries);
+  if (!own.find([name])) throw own.notFound([name], name, []);
 }
 
 /** As it was typed; a string by its value; a path by its last part, or in case of a clash by all of them. */
@@ -51,6 +76,7 @@ export function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' |
   if (syntax.kind === 'literal' && syntax.type.kind === 'string') return { name: syntax.value as string };
   if (syntax.kind === 'field') return { name: syntax.name, longName: typed };
   if (syntax.kind === 'call' && syntax.name === 'window') return { name: 'window' };
+  if (syntax.kind === 'call' && syntax.label) return { name: syntax.label, longName: typed };
   if (syntax.kind !== 'name') return { name: typed };
   return {
     name: syntax.parts[syntax.parts.length - 1],
@@ -71,7 +97,10 @@ export function settleNames(listed: readonly Output[]): Output[] {
   const starred = outputs.filter(({ syntax, open }) => !syntax && !open);
   const replacements = new Map<Output, Output>();
   for (const output of starred.length > 0
-    ? outputs.filter(({ syntax, replaces, longName }) => syntax && replaces && !longName)
+    ? outputs.filter(
+        ({ syntax, replaces, longName, replacing }) =>
+          syntax && replaces && !longName && replacing !== 'never',
+      )
     : []) {
     const matches = matchName(starred, output.name);
     if (matches.length === 1 && !replacements.has(matches[0])) replacements.set(matches[0], output);
@@ -105,14 +134,15 @@ export function byOrdinal(
   clause: 'GROUP' | 'ORDER',
 ): Expr | undefined {
   if (key.kind !== 'literal' || key.type.kind !== 'int') return undefined;
-  const position = key.value as number;
-  const leading = outputs.slice(0, Math.max(position, 0));
-  if (position >= 1 && leading.length === position && !leading.some(({ open }) => open))
-    return outputs[position - 1].value;
-  const reason = leading.some(({ open }) => open)
+  return at(key.span, () => atPosition(key.value as number, outputs, clause)).value;
+}
+
+export function atPosition(position: number, columns: readonly Output[], clause: 'GROUP' | 'ORDER'): Output {
+  const leading = columns.slice(0, Math.max(position, 0));
+  const hasOpen = leading.some(({ open }) => open);
+  if (position >= 1 && leading.length === position && !hasOpen) return columns[position - 1];
+  const reason = hasOpen
     ? 'the fields of * have no fixed positions'
-    : `the select list has ${outputs.length}`;
-  throw queryError(`${clause}_BY_POS_OUT_OF_RANGE`, `There is no column ${position}: ${reason}.`, {
-    span: key.span,
-  });
+    : `the select list has ${columns.length}`;
+  throw queryError(`${clause}_BY_POS_OUT_OF_RANGE`, `There is no column ${position}: ${reason}.`);
 }

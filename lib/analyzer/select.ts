@@ -1,7 +1,9 @@
 import type { Expr } from '../tree/expression.js';
+import { isVolatile, readsOnly } from '../tree/expression.js';
 import type { EventTime } from '../tree/plan.js';
-import { extend, filter, type Item, outputOf, type Plan, passing, project } from '../tree/plan.js';
+import { extend, filter, type Item, ONE_ROW, outputOf, type Plan, passing, project } from '../tree/plan.js';
 import type { Select, SortItem } from '../tree/query.js';
+import { someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
 import { planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
@@ -9,6 +11,7 @@ import type { Context, Entry, Relation } from './context.js';
 import { type Environment, resolveCondition } from './expression.js';
 import { planDistinctOn } from './first-rows.js';
 import { analyzeFrom, scan, withLateralView } from './from.js';
+import type { Grouping } from './grouping.js';
 import { mentionsItself, resolveGroupBy, spansRows, withTimeWindow } from './grouping.js';
 import { withoutUnusedInput } from './implied-input.js';
 import { type Ordering, planSort, resolveOrderBy, resolveResultKeys } from './ordering.js';
@@ -23,7 +26,8 @@ import { planWindows } from './windowing.js';
 interface Clauses extends SelectList {
   readonly distinct: boolean;
   readonly distinctOn: readonly Expr[] | undefined;
-  readonly groupBy: readonly Expr[] | undefined;
+  readonly keepsTables: boolean;
+  readonly groupBy: Grouping | undefined;
   readonly eventTime: EventTime | undefined;
   readonly having: Expr | undefined;
   readonly qualify: Expr | undefined;
@@ -37,8 +41,22 @@ export function analyzeSelect(
   context: Context,
   outer: Scope | undefined,
 ): Relation {
+  if (select.from || context.lateral) {
+    const from = select.from ? analyzeFrom(select.from, context, outer) : { plan: ONE_ROW, entries: [] };
+    return analyzeClauses(select, from, orderBy, context, outer);
+  }
+  return analyzeClauses(select, scan(undefined, context), orderBy, context, outer);
+}
+
+/** All of a SELECT but its FROM. */
+export function analyzeClauses(
+  select: Select,
+  from: Relation,
+  orderBy: readonly SortItem[],
+  context: Context,
+  outer: Scope | undefined,
+): Relation {
   for (const alias of select.items.flatMap(({ aliases }) => aliases)) context.aliases.add(foldName(alias));
-  const from = select.from ? analyzeFrom(select.from, context, outer) : scan(undefined, context);
   const viewed = select.lateralViews.reduce(
     (relation, view) => withLateralView(relation, view, context, outer),
     from,
@@ -58,7 +76,14 @@ export function analyzeSelect(
     scope: new Scope(source.entries, outer),
     timeWindow: windowed?.timeWindow,
   };
-  const list = resolveSelectList(select.items, env);
+  const list = resolveSelectList(select, env);
+  if (select.ungrouped)
+    forbid(
+      list.outputs.map(({ value }) => value),
+      ['aggregate'],
+      'this pipe operator: use |> AGGREGATE',
+      'PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION',
+    );
   const groupBy = select.groupBy && resolveGroupBy(select.groupBy, list.outputs, env);
   const { distinct } = select;
   const outputs =
@@ -67,19 +92,21 @@ export function analyzeSelect(
     outputs,
     generators: list.generators,
     distinct,
+    keepsTables: select.keepsTables === true,
     distinctOn: select.distinctOn && resolveResultKeys(select.distinctOn, outputs, env),
     groupBy,
     eventTime: windowed?.eventTime,
     having:
       select.having &&
-      resolveCondition(select.having, havingEnvironment(list.outputs, groupBy ?? [], env), 'HAVING'),
+      resolveCondition(select.having, havingEnvironment(list.outputs, groupBy?.keys ?? [], env), 'HAVING'),
     qualify:
       select.qualify && resolveCondition(select.qualify, qualifyEnvironment(list.outputs, env), 'QUALIFY'),
     orderBy: resolveOrderBy(orderBy, outputs, env, distinct),
   };
   const relation = planClauses(source, clauses, context.builder);
-  const result = select.from || !context.nested ? relation : withoutUnusedInput(relation, from.plan);
-  context.listener?.onSelect?.(select, list.outputs, result === relation);
+  const result =
+    select.from || context.lateral || !context.nested ? relation : withoutUnusedInput(relation, from.plan);
+  context.listener?.onSelect?.(select, list.outputs, result === relation && from.plan !== ONE_ROW);
   return result;
 }
 
@@ -125,8 +152,9 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
 
   const aggregated =
     groupBy !== undefined || having !== undefined || deferredIn(exprs, 'aggregate').length > 0;
-  if (aggregated) planAggregation(stage, groupBy ?? [], clauses.eventTime);
+  if (aggregated) planAggregation(stage, groupBy ?? { keys: [] }, clauses.eventTime);
   stage.replaceEach(planSubqueries(stage, stage.exprs));
+  computeVolatileOnce(stage, outputs);
   if (having) {
     forbid([having], ['window'], 'HAVING');
     stage.plan = filter(stage.plan, stage.current(having));
@@ -154,11 +182,10 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
       expr,
     };
   });
-  const facts =
-    aggregated || distinct
-      ? []
-      : source.entries.filter(({ hidden, name }) => hidden === 'fact' && name !== 'window');
-  const entries = [...outputs.map((output, index) => entryFor(output, items[index])), ...facts];
+  const rowsOfSource = aggregated || distinct ? [] : source.entries;
+  const facts = rowsOfSource.filter(({ hidden, name }) => hidden === 'fact' && name !== 'window');
+  const own = outputs.map((output, index) => entryFor(output, items[index]));
+  const entries = [...(clauses.keepsTables ? withTables(own, rowsOfSource) : own), ...facts];
   const result = passing([...new Set(entries.map(({ value }) => value))]);
 
   const computed = extend(
@@ -170,8 +197,37 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
   return { plan: project(sorted, result), entries };
 }
 
-function entryFor({ name, open, replaces, longName }: Output, { column }: Item): Entry {
-  return { name, value: column, open, replaces, longName };
+function entryFor({ name, open, replaces, longName, table }: Output, { column }: Item): Entry {
+  return { name, value: column, open, replaces, longName, table };
+}
+
+/** For the next pipe operator, `t.a` is still the column of `t`, even if `a` has since been changed or dropped. */
+function withTables(entries: readonly Entry[], source: readonly Entry[]): Entry[] {
+  const isOriginal = (entry: Entry, { name, value, hidden }: Entry): boolean =>
+    !hidden && entry.value === value && entry.name === name;
+  const ofTables = source.filter(({ qualifier, hidden }) => qualifier !== undefined && hidden !== 'fact');
+  return [
+    ...entries.map((entry) => ({
+      ...entry,
+      qualifier: ofTables.find((original) => isOriginal(entry, original))?.qualifier,
+    })),
+    ...ofTables
+      .filter((original) => !entries.some((entry) => isOriginal(entry, original)))
+      .map((original): Entry => ({ ...original, hidden: 'duplicate' })),
+  ];
+}
+
+/** In `rand() AS r, r * 2` both items must see one number. */
+function computeVolatileOnce(stage: Stage, outputs: readonly Output[]): void {
+  for (const { name, value } of outputs) {
+    const expr = stage.current(value);
+    if (!isVolatile(expr) || spansRows(expr) || !readsOnly(expr, outputOf(stage.plan))) continue;
+    const isUsed = stage.exprs.some((other) => other !== expr && someNode(other, (node) => node === expr));
+    if (!isUsed && outputs.filter((other) => other.value === value).length === 1) continue;
+    const column = stage.builder.column(name, expr.type);
+    stage.plan = extend(stage.plan, [{ column, expr }]);
+    stage.rewrite((node) => (node === expr ? column : undefined));
+  }
 }
 
 /** DISTINCT must compare the rows as they are shown, after named items have replaced fields of `*`. */

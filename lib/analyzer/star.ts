@@ -12,14 +12,21 @@ import { at, type Entry, shownOf } from './context.js';
 import { type Environment, resolve, watch } from './expression.js';
 import { fieldIndex, fieldOf } from './fields.js';
 import { Scope } from './scope.js';
+import { atPosition } from './select-list.js';
 
 /** The entries that a star stands for, less those of its EXCEPT list. */
 export function expandStar(star: StarSyntax, env: Environment): Entry<Expr>[] {
-  const entries = at(star.span, () => entriesOf(star, env));
+  const entries = at(star.span, () => entriesOf(star, env)).map(
+    (entry): Entry<Expr> => ({
+      ...entry,
+      table: entry.qualifier ?? entry.table ?? '',
+    }),
+  );
   return star.except.reduce((left, name) => at(name.span, () => except(left, name, env)), entries);
 }
 
-function entriesOf({ qualifier, span }: StarSyntax, env: Environment): Entry<Expr>[] {
+function entriesOf({ qualifier, position, span }: StarSyntax, env: Environment): Entry<Expr>[] {
+  if (position !== undefined) return [atPosition(position, shownOf(env.scope.entries), 'GROUP')];
   if (qualifier.length === 0) return shownOf(env.scope.entries);
   const table = qualifier.length === 1 ? env.scope.table(qualifier[0]) : undefined;
   if (table)

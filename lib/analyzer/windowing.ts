@@ -37,7 +37,7 @@ export function deferWindow(
   definition: AggregateDefinition | WindowDefinition,
   outer: Environment,
 ): Expr {
-  const env = argumentEnvironment(call, outer);
+  const env = { ...argumentEnvironment(call, outer), aliases: outer.aliases?.inWindow ?? outer.aliases };
   const spec = withBase(over, env, []);
   const computation =
     definition.kind === 'window'

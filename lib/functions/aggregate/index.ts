@@ -3,6 +3,7 @@ import { approximate } from './approximate.js';
 import { collections } from './collections.js';
 import { counts } from './counts.js';
 import { covariance } from './covariance.js';
+import { grouping } from './grouping.js';
 import { logic } from './logic.js';
 import { mode } from './mode.js';
 import { moments } from './moments.js';
@@ -18,6 +19,7 @@ export const aggregateFunctions: readonly Definition[] = [
   ...collections,
   ...moments,
   ...covariance,
+  ...grouping,
   mode,
   ...percentiles,
   ...approximate,

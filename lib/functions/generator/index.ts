@@ -1,6 +1,14 @@
 import type { Definition } from '../definition.js';
 import { unnesting } from './explode.js';
 import { jsonTuple } from './json-tuple.js';
+import { range } from './range.js';
 import { stack } from './stack.js';
+import { variantExploding } from './variant-explode.js';
 
-export const generatorFunctions: readonly Definition[] = [...unnesting, stack, jsonTuple];
+export const generatorFunctions: readonly Definition[] = [
+  ...unnesting,
+  ...variantExploding,
+  stack,
+  jsonTuple,
+  range,
+];

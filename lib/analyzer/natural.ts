@@ -1,0 +1,65 @@
+import { closureFor } from '../evaluate/closures.js';
+import { layoutOf } from '../evaluate/layout.js';
+import { builtInCall } from '../tree/expression.js';
+import type { Kernel } from '../tree/kernels.js';
+import type { JoinType } from '../tree/query.js';
+import { matchName } from '../types/traits.js';
+import { BOOLEAN, VARIANT } from '../types/types.js';
+import type { VariantObject } from '../values/value.js';
+import { matchKey } from '../values/variant.js';
+import type { Builder } from './builder.js';
+import { type Context, type Entry, type Relation, shownOf } from './context.js';
+import { recordOf } from './record.js';
+import { joinUsing, type MergingJoin } from './using.js';
+
+/** NATURAL is USING, with the names that both sides have. */
+export function joinNaturally(
+  type: JoinType,
+  left: Relation,
+  right: Relation,
+  context: Context,
+): MergingJoin {
+  const [ofLeft, ofRight] = [shownOf(left.entries), shownOf(right.entries)];
+  if ([...ofLeft, ...ofRight].some(({ open }) => open)) return joinRecords(left, right, context.builder);
+  const shared = ofLeft.map(({ name }) => name).filter((name) => matchName(ofRight, name).length > 0);
+  return joinUsing(type, left, right, [...new Set(shared)], context);
+}
+
+/** Open records show their names only one by one. Two match if they share a name, and agree on all that they share. */
+function joinRecords(left: Relation, right: Relation, builder: Builder): MergingJoin {
+  const records = [left, right].map(({ entries }) => recordOf(builder, shownOf(entries)));
+  const column = builder.column('*', VARIANT);
+  const qualified = [...left.entries, ...right.entries].map(
+    (entry): Entry => ({ ...entry, hidden: entry.hidden ?? 'duplicate' }),
+  );
+  return {
+    condition: builtInCall('natural_match', BOOLEAN, records, agreement(builder) as Kernel),
+    items: [{ column, expr: builtInCall('natural_merge', VARIANT, records, merged as Kernel) }],
+    entries: [{ name: '*', value: column, open: {} }, ...qualified],
+    leftEntries: left.entries,
+  };
+}
+
+function agreement(builder: Builder): (left: VariantObject, right: VariantObject) => boolean {
+  const operands = ['left', 'right'].map((name) => builder.column(name, VARIANT));
+  const equal = closureFor(builder.call('=', operands), layoutOf(operands));
+  return (left, right) => {
+    let sharesName = false;
+    for (const [name, value] of right) {
+      const key = matchKey(left, name);
+      if (key === undefined) continue;
+      if (!equal([left.get(key) ?? null, value])) return false;
+      sharesName = true;
+    }
+    return sharesName;
+  };
+}
+
+function merged(left: VariantObject, right: VariantObject): VariantObject {
+  const record = new Map(left);
+  for (const [name, value] of right) {
+    const key = matchKey(left, name) ?? name;
+    record.set(key, left.get(key) ?? value);
+  }
+  return record;
+}
