@@ -79,6 +79,7 @@ function rowCount(amount: Expr): number {
 
 function rangeKeyType(builder: Builder, key: Expr, offsets: readonly Expr[]): SqlType {
   if (isUntyped(key.type) || isText(key.type)) return isInterval(offsets[0].type) ? TIMESTAMP : NUMBER;
+  if (key.type.kind === 'float') return key.type;
   const edges = offsets.map((offset) => builder.call('+', [key, offset]).type);
   const type = edges.reduce((wider, edge) => commonType(wider, edge) ?? edge, key.type);
   if (type.kind === 'decimal') return decimalType(MAX_PRECISION, type.scale);
@@ -87,6 +88,8 @@ function rangeKeyType(builder: Builder, key: Expr, offsets: readonly Expr[]): Sq
 
 function shifter(builder: Builder, type: SqlType, sign: '+' | '-', amount: Expr): (key: Present) => Present {
   const key = builder.column('key', type);
-  const edge = closureFor(builder.cast(builder.call(sign, [key, amount]), type), layoutOf([key]));
+  // Spark finds the edges in FLOAT arithmetic, where FLOAT + INT would be a DOUBLE.
+  const offset = type.kind === 'float' ? builder.cast(amount, type) : amount;
+  const edge = closureFor(builder.cast(builder.call(sign, [key, offset]), type), layoutOf([key]));
   return (value) => edge([value]) as Present;
 }

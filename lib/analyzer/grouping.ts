@@ -1,11 +1,12 @@
 import { queryError } from '../errors/error.js';
+import { nameAt } from '../tree/compose.js';
 import { type Expr, isConstant } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
 import type { EventTime } from '../tree/plan.js';
 import { printSyntax } from '../tree/print-syntax.js';
 import type { Select } from '../tree/query.js';
 import { groupKeysOf, isGroupingSets } from '../tree/query.js';
-import type { CallSyntax, Syntax } from '../tree/syntax.js';
+import type { CallSyntax, NameSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes, someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
 import type { Relation } from './context.js';
@@ -13,6 +14,7 @@ import { type Environment, resolve } from './expression.js';
 import { resolveGenerator } from './generator.js';
 import type { KeySets } from './grouping-sets.js';
 import { expandSets } from './grouping-sets.js';
+import { meansAll } from './ordering.js';
 import { aliasesOf, byOrdinal, type Output } from './select-list.js';
 import { deferredIn, forbid, Stage } from './stage.js';
 
@@ -22,15 +24,14 @@ export interface Grouping {
   readonly sets?: KeySets;
 }
 
-export function resolveGroupBy(
-  items: NonNullable<Select['groupBy']>,
-  outputs: readonly Output[],
-  env: Environment,
-): Grouping {
-  if (items === 'all')
+export function resolveGroupBy(select: Select, outputs: readonly Output[], env: Environment): Grouping {
+  const { groupBy = [], span } = select;
+  const all: NameSyntax = { ...nameAt(span, 'all'), quoted: false };
+  if (groupBy === 'all' && meansAll(all, outputs, env))
     return {
       keys: outputs.map(({ value }) => value).filter((value) => !spansRows(value) && !isConstant(value)),
     };
+  const items = groupBy === 'all' ? [all] : groupBy;
   const typed = groupKeysOf(items);
   const resolved = typed.map((key) => {
     // A declared column wins over an alias, as in Spark. An open record has every name, so there the

@@ -5,11 +5,12 @@ import { type Item, outputOf, type Plan } from '../tree/plan.js';
 import type { SortDirection, SortItem } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { replaceDown } from '../tree/traverse.js';
-import { isOrderable, typeLabel } from '../types/traits.js';
+import { foldName, isOrderable, matchName, typeLabel } from '../types/traits.js';
 import { VARIANT } from '../types/types.js';
 import type { Builder } from './builder.js';
 import { type Aliases, type Environment, resolve } from './expression.js';
 import { pathOf } from './fields.js';
+import { Scope } from './scope.js';
 import { aliasesOf, byOrdinal, type Output } from './select-list.js';
 import { Stage } from './stage.js';
 
@@ -26,12 +27,9 @@ export function resolveOrderBy(
 ): Ordering[] {
   const aliases = sortAliases(outputs, env, distinct);
   return items.flatMap(({ expression, descending, nullsFirst }) => {
-    const isAll =
-      expression.kind === 'name' && !expression.quoted && expression.parts.join().toLowerCase() === 'all';
-    const keys =
-      isAll && !aliases.names.includes('all')
-        ? outputs.map(({ value }) => value)
-        : [byOrdinal(expression, outputs, 'ORDER') ?? resolve(expression, { ...env, aliases })];
+    const keys = meansAll(expression, outputs, env)
+      ? outputs.map(({ value }) => value)
+      : [byOrdinal(expression, outputs, 'ORDER') ?? resolve(expression, { ...env, aliases })];
     const unordered = keys.find(({ type }) => !isOrderable(type));
     if (unordered)
       throw queryError('DATATYPE_MISMATCH', `${typeLabel(unordered.type)} has no order.`, {
@@ -39,6 +37,12 @@ export function resolveOrderBy(
       });
     return keys.map((key) => ({ key, descending, nullsFirst }));
   });
+}
+
+/** Whether a key is the keyword ALL: it is so spelt, and no column or alias has that name. */
+export function meansAll(key: Syntax, outputs: readonly Output[], { scope }: Environment): boolean {
+  if (key.kind !== 'name' || key.quoted || foldName(key.parts.join()) !== 'all') return false;
+  return matchName(outputs, 'all').length === 0 && !new Scope(scope.entries).declares('all');
 }
 
 /** The keys of DISTINCT ON, whose names and numbers mean what they do in ORDER BY. */

@@ -84,7 +84,7 @@ export function analyzeClauses(
       'this pipe operator: use |> AGGREGATE',
       'PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION',
     );
-  const groupBy = select.groupBy && resolveGroupBy(select.groupBy, list.outputs, env);
+  const groupBy = select.groupBy && resolveGroupBy(select, list.outputs, env);
   const { distinct } = select;
   const outputs =
     distinct && list.outputs.length > 1 ? asOneRecordIfOpen(list.outputs, context.builder) : list.outputs;

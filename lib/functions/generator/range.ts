@@ -3,7 +3,7 @@ import { BIGINT, INT } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
 import type { Int64, List } from '../../values/value.js';
 import { type GeneratorDefinition, generating } from '../definition.js';
-import { exactly, optional } from '../parameters.js';
+import { optional } from '../parameters.js';
 
 const columns = [{ name: 'id', type: BIGINT }];
 
@@ -31,14 +31,10 @@ export const range: GeneratorDefinition = {
     ['id FROM range(10, 0, -4)', '10; 6; 2'],
   ],
   signatures: [
-    generating([exactly(BIGINT)], 'id', () => ({ columns, kernel: (end) => between(0, end) })),
-    generating(
-      [exactly(BIGINT), exactly(BIGINT), optional(exactly(BIGINT)), optional(exactly(INT))],
-      'id',
-      () => ({
-        columns,
-        kernel: between,
-      }),
-    ),
+    generating([BIGINT], 'id', () => ({ columns, kernel: (end) => between(0, end) })),
+    generating([BIGINT, BIGINT, optional(BIGINT), optional(INT)], 'id', () => ({
+      columns,
+      kernel: between,
+    })),
   ],
 };
