@@ -10,7 +10,7 @@ import { aggregated } from './aggregates.js';
 import { type HashJoin, JOIN_HOLDER, joinSteps } from './joins.js';
 import type { Instruction, PhysicalPlan, Stage } from './plan.js';
 import { firstSeen, limited, relayed, sorted, stageOf, through } from './stages.js';
-import { type Feed, Tail } from './tail.js';
+import { type Feed, helperColumn, Tail } from './tail.js';
 import { windowed } from './windows.js';
 
 /**
@@ -164,7 +164,11 @@ class Planner {
       const create: Stage['create'] = ({ memory }) =>
         new Rounds(columns.length, node, new Share(memory, RECURSION_HOLDER));
       const [rounds, finishing] = stageOf({ name: 'Rounds', values: columns, timing: 'live', create }, tail);
-      const previous = keptStage(columns, RECURSION_HOLDER);
+      // The step reads one round and writes the next in one pipeline, so the two need different columns.
+      const previous = keptStage(
+        columns.map(({ name, type }) => helperColumn(name, type)),
+        RECURSION_HOLDER,
+      );
       const running: Feed = (entry) => {
         const anchor = this.renamed(children[0], columns)(entry);
         const [outer, varying] = [this.loop, this.varying];
