@@ -1,10 +1,15 @@
-import type { Options } from './api/options.js';
-import { compileQuery, type Query, type QueryStream } from './api/query.js';
+import type { Options, RunOptions } from './api/options.js';
+import { compileQuery, type QueryBase } from './api/query.js';
+import { createTransform, type QueryStream } from './hosts/node/transform.js';
 
-export type { CompileOptions, Options, RunOptions, UserFunction } from './api/options.js';
-export type { Query, QueryStream } from './api/query.js';
-export { SqlxError } from './errors/error.js';
-export type { Warning } from './errors/warnings.js';
+export * from './api/index.js';
+export type { QueryStream };
+
+/** A compiled query. It holds no state between runs, so one can serve many streams at once. */
+export interface Query<Row = Record<string, unknown>> extends QueryBase<Row> {
+  /** A new Transform, with no second compilation. */
+  transform(options?: RunOptions): QueryStream<Row>;
+}
 
 /**
  * Compiles a query, for use on single records or on any number of streams.
@@ -16,7 +21,7 @@ export type { Warning } from './errors/warnings.js';
  * @throws {SqlxError} If the query or an option is wrong.
  */
 export function compile<Row = Record<string, unknown>>(sql: string, options: Options = {}): Query<Row> {
-  return compileQuery(sql, options);
+  return compileQuery<Row, QueryStream<Row>>(sql, options, createTransform);
 }
 
 /**

@@ -1,4 +1,4 @@
-// Builds dist/: the library with its types, the two scanners, and the command.
+// Builds dist/: the two scanners, the command, and the library for each host with its types.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -18,3 +18,4 @@ for (const name of ['json', 'csv']) {
 }
 
 await import('./bundle.js');
+await import('./bundle-hosts.js');

@@ -2,23 +2,32 @@
 // load is bundled: the library, and the command, which bin/sqlx.js starts with V8's compiled code.
 // Rollup keeps each `const` a `const`, which V8 folds into the hot loops. An import or a `var` it must load.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { rollup } from 'rollup';
+import { lazyPackages } from './packages.js';
 
 const CACHE = 'dist/command.js.cache';
 
-async function bundle(input, output) {
+// A bundler would not copy a file, so the scanners are text in a module.
+const scanners = ['json', 'csv'].map((name) => [name, readFileSync(`dist/${name}.wasm`, 'base64')]);
+writeFileSync(
+  'dist/lib/formats/scanner/compiled.js',
+  `export const COMPILED = ${JSON.stringify(Object.fromEntries(scanners))};\n`,
+);
+
+async function bundle(input, output, plugins = []) {
   const external = (name) => !name.startsWith('.') && !isAbsolute(name);
   // A recursive grammar makes the parser's and the analyzer's modules import each other.
   const onwarn = (warning, warn) => warning.code === 'CIRCULAR_DEPENDENCY' || warn(warning);
-  const build = await rollup({ input, external, onwarn, treeshake: false });
+  const build = await rollup({ input, external, onwarn, plugins, treeshake: false });
   await build.write({ generatedCode: 'es2015', ...output });
 }
 
 await bundle(
   { index: './dist/lib/index.js', kafka: './dist/lib/kafka/index.js' },
   { dir: 'dist/library', chunkFileNames: 'shared.js' },
+  [lazyPackages('dist/library')],
 );
 
 await bundle('./dist/lib/cli/main.js', {

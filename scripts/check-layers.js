@@ -4,6 +4,7 @@ import { dirname, join, sep } from 'node:path';
 
 const LAYERS = [
   'grammar',
+  'lib/platform',
   'lib/errors',
   'lib/types',
   'lib/values',
@@ -27,14 +28,27 @@ const LAYERS = [
   'lib',
 ];
 
-const layerOf = (path) => LAYERS.findIndex((layer) => path.replaceAll(sep, '/').startsWith(`${layer}/`));
+/** The rest must run on the web too. */
+const MAY_IMPORT_NODE = ['lib/platform/', 'lib/hosts/node/', 'lib/spark/files.ts', 'lib/kafka/', 'lib/cli/'];
+
+const slashed = (path) => path.replaceAll(sep, '/');
+const layerOf = (path) => LAYERS.findIndex((layer) => slashed(path).startsWith(`${layer}/`));
 
 function faultsIn(file) {
-  const imports = readFileSync(file, 'utf8').matchAll(/\b(?:from |import\()'(\.[^']+)'/g);
-  return [...imports]
-    .map(([, path]) => join(dirname(file), path))
-    .filter((target) => layerOf(target) > layerOf(file))
-    .map((target) => `${file} imports ${target}, which is in a later layer.`);
+  const names = [...readFileSync(file, 'utf8').matchAll(/\b(?:from |import\()'([^']+)'/g)].map(
+    ([, name]) => name,
+  );
+  const later = names
+    .filter((name) => name.startsWith('.'))
+    .map((name) => join(dirname(file), name))
+    .filter((target) => layerOf(target) > layerOf(file));
+  const mayImportNode =
+    MAY_IMPORT_NODE.some((start) => slashed(file).startsWith(start)) && !file.endsWith('.web.ts');
+  const ofNode = mayImportNode ? [] : names.filter((name) => name.startsWith('node:'));
+  return [
+    ...later.map((target) => `${file} imports ${target}, which is in a later layer.`),
+    ...ofNode.map((name) => `${file} imports ${name}, which the web does not have.`),
+  ];
 }
 
 const faults = ['grammar', 'lib']

@@ -122,7 +122,7 @@ t.test('objects', async (t) => {
   const cases = fc.tuple(path, name, fc.array(objectOf(fc.oneof(scalar, objectOf(scalar)))));
   await holdsAsync(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
     const sql = `SELECT ${field} AS \`${alias}\`, to_json(array(${field})) AS json`;
-    const rows = (backend) => records.map(compileQuery(sql, {}, { tuning: { backend } }).apply);
+    const rows = (backend) => records.map(compileQuery(sql, {}, undefined, { tuning: { backend } }).apply);
     assert.deepEqual(rows('generated'), rows('closures'));
   });
 });

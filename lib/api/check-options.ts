@@ -1,4 +1,3 @@
-import { inspect } from 'node:util';
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError, type SqlxError } from '../errors/error.js';
 import { INPUT_FORMATS, OUTPUT_FORMATS } from '../formats/index.js';
@@ -98,8 +97,13 @@ export function checkAgainst(checks: Readonly<Record<string, Check>>, options: o
       throw invalidOption(`There is no option ${excerpt(name)}.`, didYouMean(name, Object.keys(checks)));
     const [wanted, test] = checks[name];
     if (value !== undefined && !test(value))
-      throw invalidOption(
-        `The option ${name} must be ${wanted}, but is ${excerpt(inspect(value, { depth: 0 }))}.`,
-      );
+      throw invalidOption(`The option ${name} must be ${wanted}, but is ${excerpt(shown(value))}.`);
   }
+}
+
+function shown(value: unknown): string {
+  if (typeof value === 'string') return `'${value}'`;
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  return Array.isArray(value) ? 'an array' : 'an object';
 }

@@ -8,8 +8,7 @@ import { inputOptionsOf } from '../formats/index.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import type { InputOptions } from '../formats/options.js';
 import { FILE_NAME } from '../functions/misc/index.js';
-import { NODE_HOST } from '../hosts/node/host.js';
-import { wholeFile } from '../hosts/node/source.js';
+import { HOST, wholeFile } from '../hosts/index.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
 import { type Literal, literal, NULL } from '../tree/expression.js';
 import { isNested } from '../types/traits.js';
@@ -96,13 +95,13 @@ export function resolveRunOptions(
     onWarning: options.onWarning ?? (() => undefined),
     strict: options.strict ?? false,
     maxErrors: options.maxErrors ?? Infinity,
-    maxMemory: options.maxMemory ?? NODE_HOST.defaultMemory,
+    maxMemory: options.maxMemory ?? HOST.defaultMemory,
     // A program that sets a limit, and says nothing of spilling, counts on the error.
-    maxSpill: options.maxSpill ?? (options.maxMemory === undefined ? Infinity : 0),
+    maxSpill: options.maxSpill ?? (options.maxMemory === undefined && HOST.hasDisk ? Infinity : 0),
     ...timingOf(options),
     threads: 1,
     tuning: { ...DEFAULT_TUNING, ...tuning },
-    host: NODE_HOST,
+    host: HOST,
   };
 }
 

@@ -1,4 +1,3 @@
-import type { Transform } from 'node:stream';
 import { ObjectRows } from '../batch/batch.js';
 import { rowError, type SqlxError } from '../errors/error.js';
 import type { RunOptions as Resolved } from '../exec/options.js';
@@ -6,24 +5,17 @@ import { refuseState, SingleRecords } from '../exec/single-records.js';
 import type { Statement } from '../exec/statement.js';
 import { rowToHost } from '../formats/objects/to-host.js';
 import type { OutputRow } from '../formats/writer.js';
-import type { Source } from '../hosts/node/iterate.js';
-import { iterate } from '../hosts/node/iterate.js';
-import { createTransform } from '../hosts/node/transform.js';
 import type { Row as Values } from '../operators/operator.js';
 import { checkOptions, invalidOption } from './check-options.js';
+import { iterate, type Source } from './iterate.js';
 import type { Options, RunOptions } from './options.js';
 import { type Extras, prepare, resolveRunOptions } from './prepare.js';
 
 /** One record: an object, or the JSON of one as text or bytes. */
 export type InputRecord = object | string | Uint8Array;
 
-/** A Transform whose rows have a type in `for await`. */
-export interface QueryStream<Row> extends Transform {
-  [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
-}
-
-/** A compiled query. It holds no state between runs, so one can serve many streams at once. */
-export interface Query<Row = Record<string, unknown>> {
+/** What a compiled query has on every host. */
+export interface QueryBase<Row> {
   /**
    * Whether the query gives a row for this record. A bad record throws, unless `onError` is
    * `'skip'` or a function, which is called and not awaited. A query that looks at several records at once, as GROUP BY does, is refused.
@@ -36,14 +28,17 @@ export interface Query<Row = Record<string, unknown>> {
     source: Iterable<unknown> | AsyncIterable<unknown>,
     options?: Omit<RunOptions, 'output'>,
   ): AsyncGenerator<Row, void, undefined>;
-  /** A new Transform, with no second compilation. */
-  transform(options?: RunOptions): QueryStream<Row>;
   /** The parsed, analyzed and optimized plans, for people to read. The text may change between releases. */
   explain(): string;
 }
 
 /** @internal */
-export function compileQuery<Row>(sql: string, options: Options, extras: Extras = {}): Query<Row> {
+export function compileQuery<Row, Stream>(
+  sql: string,
+  options: Options,
+  createTransform: (statement: Statement, options: Resolved, signal: AbortSignal | undefined) => Stream,
+  extras: Extras = {},
+): QueryBase<Row> & { transform(options?: RunOptions): Stream } {
   const statement = prepare(sql, options, extras);
   if (options.input === 'csv' || options.input === 'tsv') statement.check();
   else statement.programFor();

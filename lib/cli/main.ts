@@ -1,6 +1,5 @@
 import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
-import { work } from '../api/worker.js';
 import { SqlxError } from '../errors/error.js';
 import { spellOptionsWith } from '../errors/option-names.js';
 import { toSparkScript } from '../spark/index.js';
@@ -14,6 +13,7 @@ import { isClosedPipe, print } from './output.js';
 import { explainQuery, runQuery } from './query.js';
 import { requestOf } from './request.js';
 import { STATUS, STDIN } from './usage.js';
+import { work } from './worker.js';
 
 /** Does what the arguments ask, and gives the exit status. */
 async function main(args: readonly string[]): Promise<number> {

@@ -1,7 +1,7 @@
 import { escapeControls, excerpt } from '../errors/display.js';
 import { SqlxError } from '../errors/error.js';
-import { lazyPackage } from '../errors/lazy.js';
 import type { Warning } from '../errors/warnings.js';
+import { lazyPackage } from '../platform/packages.js';
 import { showsColor } from './output.js';
 import { STDERR } from './usage.js';
 

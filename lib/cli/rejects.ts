@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { SqlxError } from '../errors/error.js';
-import { lazyPackage } from '../errors/lazy.js';
 import type { SourceLayout } from '../formats/format.js';
 import { ioError } from '../hosts/node/io-error.js';
+import { lazyPackage } from '../platform/packages.js';
 
 const ndjson = lazyPackage<typeof import('ndjson')>('ndjson');
 

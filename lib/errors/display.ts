@@ -1,4 +1,4 @@
-import { lazyPackage } from './lazy.js';
+import { lazyPackage } from '../platform/packages.js';
 
 const stringWidth = lazyPackage<typeof import('string-width')>('string-width');
 const levenshtein = lazyPackage<typeof import('fastest-levenshtein')>('fastest-levenshtein');

@@ -6,6 +6,8 @@ export interface Host {
   readonly maxHeap: number;
   /** The default for `maxMemory`. */
   readonly defaultMemory: number;
+  /** Whether spilling frees any memory. */
+  readonly hasDisk: boolean;
   openSpillFile(): SpillFile;
   /** Resolves once timers, signals and other streams have had a turn. */
   nextTurn(): Promise<void>;

@@ -18,8 +18,15 @@ export interface Inlet {
   readonly finished: Promise<void>;
 }
 
+/** The input is bytes where the options say how to read it, or the caller has seen that it is. */
+export function inletFor(statement: Statement, options: RunOptions, outlet: Outlet, isBytes = false): Inlet {
+  return isBytes || options.reading.input !== undefined
+    ? byteInlet(statement, options, outlet)
+    : new ObjectInlet(statement, options, outlet);
+}
+
 /** The outlets here take chunks to keep, so bytes are copied. */
-export function byteInlet(statement: Statement, options: RunOptions, outlet: Outlet): Inlet {
+function byteInlet(statement: Statement, options: RunOptions, outlet: Outlet): Inlet {
   const inbox = new Inbox();
   const job = new Job(statement, [new PipeSource(undefined, inbox, options.encoding, options.host)], options);
   const copying: Outlet = {

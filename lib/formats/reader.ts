@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isUtf8 } from '../platform/utf8.js';
 import type { SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
 import type { InputOptions } from './options.js';

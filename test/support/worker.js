@@ -1,3 +1,3 @@
-import { work } from '../../dist/lib/api/worker.js';
+import { work } from '../../dist/lib/cli/worker.js';
 
 work();

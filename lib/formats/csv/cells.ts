@@ -1,4 +1,4 @@
-import { lazyPackage } from '../../errors/lazy.js';
+import { lazyPackage } from '../../platform/packages.js';
 
 const csvParse = lazyPackage<typeof import('csv-parse/sync')>('csv-parse/sync');
 

@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { runError } from '../../errors/error.js';
+import { isUtf8 } from '../../platform/utf8.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
 import { framingProblem, type Problem, separatorName } from './problems.js';

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { rowError } from '../../errors/error.js';
 import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
+import { isUtf8 } from '../../platform/utf8.js';
 import type { InputWindow } from '../input-window.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { END, START } from '../scanner/numbers.js';

@@ -69,6 +69,7 @@ export class CsvScanner {
     const { delimiter, padded, names, maxCells } = this.layout;
     if (Buffer.byteLength(delimiter) > 1) return;
     const exports = loadScanner<Exports>('csv', this.window.memory);
+    if (!exports) return;
     exports.setDialect(
       delimiter.charCodeAt(0),
       padded,

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { excerpt } from '../../errors/display.js';
 import { rowError, withDetails } from '../../errors/error.js';
+import { isUtf8 } from '../../platform/utf8.js';
 import { sameType } from '../../types/traits.js';
 import { VARIANT } from '../../types/types.js';
 import { declaredReader } from '../../values/declared.js';

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isUtf8 } from '../../platform/utf8.js';
 import { InputWindow } from '../input-window.js';
 import { loadScanner } from '../scanner/load.js';
 import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
@@ -39,7 +39,8 @@ export class Scanner {
   /** False if some record in the batch is not UTF-8. */
   isValidText = true;
 
-  private exports: Exports | undefined;
+  /** Null where WebAssembly is forbidden. */
+  private exports: Exports | null | undefined;
   private readonly output: number;
   private readonly outputEnd: number;
   private readonly recordLength: number;
@@ -69,7 +70,8 @@ export class Scanner {
    */
   scan(line: number, inArray: boolean): { end: number; lines: number } | undefined {
     const { bytes, start, end } = this.window;
-    this.exports ??= this.load();
+    if (this.exports === undefined) this.exports = this.load();
+    if (!this.exports) return undefined;
     bytes[end] = 0; // No token holds this byte, so the scanner needs no other test for the end.
     const count = this.exports.scan(start, start + BATCH_INPUT, inArray);
     if (count === 0) return undefined;
@@ -94,7 +96,7 @@ export class Scanner {
     this.lastRecord = 0;
   }
 
-  private load(): Exports {
+  private load(): Exports | null {
     const { bytes, ints, memory } = this.window;
     let text = this.outputEnd;
     for (const name of this.names) {
@@ -106,6 +108,7 @@ export class Scanner {
       text += length;
     }
     const exports = loadScanner<Exports>('json', memory);
+    if (!exports) return null;
     const maxRecordSize = Math.min(this.maxRecordSize, MAX_INT32);
     exports.configure(TABLES, this.recordLength * 4, this.output, this.outputEnd, maxRecordSize);
     return exports;

@@ -1,17 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { COMPILED } from './compiled.js';
 
-const modules = new Map<string, WebAssembly.Module>();
+type ScannerName = keyof typeof COMPILED;
 
-/** Starts a scanner that the build made from `assembly/<name>.ts`, on the given memory. */
-export function loadScanner<Exports>(name: 'json' | 'csv', memory: WebAssembly.Memory): Exports {
-  let module = modules.get(name);
-  if (!module) {
-    // The library and the bundled command sit at different depths under the package's root.
-    const root = dirname(createRequire(import.meta.url).resolve('sqlx-stream/package.json'));
-    module = new WebAssembly.Module(readFileSync(join(root, 'dist', `${name}.wasm`)));
-    modules.set(name, module);
+const modules = new Map<ScannerName, WebAssembly.Module>();
+let isForbidden = false;
+
+/** Starts a scanner on the given memory. It gives undefined where the host forbids WebAssembly, or has no SIMD. */
+export function loadScanner<Exports>(name: ScannerName, memory: WebAssembly.Memory): Exports | undefined {
+  const module = modules.get(name) ?? compile(name);
+  return module && (new WebAssembly.Instance(module, { env: { memory } }).exports as Exports);
+}
+
+function compile(name: ScannerName): WebAssembly.Module | undefined {
+  if (isForbidden) return undefined;
+  try {
+    modules.set(name, new WebAssembly.Module(Buffer.from(COMPILED[name], 'base64')));
+  } catch (error) {
+    if (!(error instanceof WebAssembly.CompileError)) throw error;
+    isForbidden = true;
   }
-  return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+  return modules.get(name);
 }

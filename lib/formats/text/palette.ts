@@ -1,4 +1,4 @@
-import { lazyPackage } from '../../errors/lazy.js';
+import { lazyPackage } from '../../platform/packages.js';
 
 const picocolors = lazyPackage<typeof import('picocolors')>('picocolors');
 

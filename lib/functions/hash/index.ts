@@ -1,4 +1,4 @@
-import { lazyPackage } from '../../errors/lazy.js';
+import { crc32, type DigestName, digest } from '../../platform/hashes.js';
 import { isOrderable } from '../../types/traits.js';
 import { BIGINT, BINARY, INT, type SqlType, STRING } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
@@ -17,18 +17,11 @@ import { foldAll, type Hasher, SEED } from './fold.js';
 import { murmur3 } from './murmur3.js';
 import { xxHash64 } from './xxhash64.js';
 
-const crypto = lazyPackage<typeof import('node:crypto')>('node:crypto');
-const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
-
 const SHA2_SIZES = [224, 256, 384, 512];
-
-function digest(algorithm: string, bytes: Uint8Array): string {
-  return crypto().hash(algorithm, bytes, 'hex');
-}
 
 function sha2(bytes: Uint8Array, bits: number): string | null {
   const size = bits === 0 ? 256 : bits;
-  return SHA2_SIZES.includes(size) ? digest(`sha${size}`, bytes) : null;
+  return SHA2_SIZES.includes(size) ? digest(`sha${size}` as DigestName, bytes) : null;
 }
 
 function hashing<State>(
@@ -50,7 +43,7 @@ export const hashFunctions: readonly Definition[] = [
     parameters: ['bytes'],
     summary: 'The CRC-32 checksum of bytes or text.',
     examples: [["crc32('abc')", '891568578']],
-    signatures: [fixed([BINARY], BIGINT, (bytes) => zlib().crc32(bytes))],
+    signatures: [fixed([BINARY], BIGINT, crc32)],
   }),
   scalar({
     name: 'hash',

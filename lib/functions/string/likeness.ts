@@ -1,4 +1,4 @@
-import { lazyPackage } from '../../errors/lazy.js';
+import { lazyPackage } from '../../platform/packages.js';
 import { BOOLEAN, INT, STRING } from '../../types/types.js';
 import { hasSurrogates } from '../../values/text.js';
 import { type Definition, fixed, scalar } from '../definition.js';

@@ -1,6 +1,6 @@
 import { runError, type SqlxError } from '../../errors/error.js';
-import { lazyPackage } from '../../errors/lazy.js';
 import { option } from '../../errors/option-names.js';
+import { lazyPackage } from '../../platform/packages.js';
 
 const iconv = lazyPackage<typeof import('iconv-lite')>('iconv-lite');
 

@@ -1,6 +1,6 @@
 import type { Gunzip } from 'node:zlib';
 import { runError } from '../../errors/error.js';
-import { lazyPackage } from '../../errors/lazy.js';
+import { lazyPackage } from '../../platform/packages.js';
 
 export const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
 const fzstd = lazyPackage<typeof import('fzstd')>('fzstd');

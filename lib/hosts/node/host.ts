@@ -24,6 +24,7 @@ export const NODE_HOST: Host = {
   get defaultMemory() {
     return getHeapStatistics().heap_size_limit / 2;
   },
+  hasDisk: true,
   openSpillFile: () => new TemporaryFile(),
   nextTurn: () => setImmediate(),
   decode: decoded,

@@ -64,11 +64,7 @@ function letGo(stream: Duplex): boolean {
 }
 
 function endOnce(stream: Duplex): void {
-  if (stream.writableEnded) return;
-  const writerWaits = stream.writableNeedDrain;
-  Object.getPrototypeOf(stream).end.call(stream);
-  // A stream that has ended never drains by itself.
-  if (writerWaits) stream.emit('drain');
+  if (!stream.writableEnded) Object.getPrototypeOf(stream).end.call(stream);
 }
 
 function downstreamOf(stream: Readable): ReadonlySet<Readable> {
@@ -140,6 +136,11 @@ function isSocket(stream: object): boolean {
   return 'setNoDelay' in stream;
 }
 
-export function isServerRequest(source: object): boolean {
+/** A request's own iterator closes it, and spares the connection for the answer. */
+export function closeSource(source: object): void {
+  if (!isServerRequest(source)) (source as Partial<Readable>).destroy?.();
+}
+
+function isServerRequest(source: object): boolean {
   return 'httpVersion' in source && 'method' in source && typeof source.method === 'string';
 }

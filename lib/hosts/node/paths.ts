@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, normalize } from 'node:path';
 import { runError } from '../../errors/error.js';
-import { lazyPackage } from '../../errors/lazy.js';
 import { type Partition, partitionsOf } from '../../formats/partition.js';
+import { lazyPackage } from '../../platform/packages.js';
 import { ioError } from './io-error.js';
 
 const tinyglobby = lazyPackage<typeof import('tinyglobby')>('tinyglobby');

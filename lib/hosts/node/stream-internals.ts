@@ -45,9 +45,13 @@ export function refuseWrites(stream: Writable): void {
     const callback = args.at(-1);
     if (typeof callback === 'function') process.nextTick(callback);
   };
+  // A stream that has ended never drains by itself. A writer that waits a turn learns of the end meanwhile.
+  const drainSoon = (): unknown => setImmediate(() => stream.emit('drain'));
+  if (stream.writableNeedDrain) drainSoon();
   stream.write = (...args: unknown[]) => {
     drop(args);
-    return true;
+    drainSoon();
+    return false;
   };
   stream.end = (...args: unknown[]) => {
     drop(args);

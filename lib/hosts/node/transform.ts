@@ -1,12 +1,19 @@
 import { addAbortSignal, type Readable, Transform, type TransformCallback } from 'node:stream';
-import type { Inlet } from '../../exec/inlets.js';
-import { byteInlet, ObjectInlet } from '../../exec/inlets.js';
+import { inletFor, ObjectInlet } from '../../exec/inlets.js';
 import type { RunOptions } from '../../exec/options.js';
 import type { Outlet } from '../../exec/result.js';
 import type { Statement } from '../../exec/statement.js';
 import { delivered, endEarly } from './neighbours.js';
 
-/** A Transform that runs a statement. A side is bytes where its format is named, and else objects. */
+/** A Transform whose rows have a type in `for await`. */
+export interface QueryStream<Row> extends Transform {
+  [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
+}
+
+/**
+ * A Transform that runs a statement. A side is bytes where its format is named, and else objects.
+ * @internal
+ */
 export function createTransform(
   statement: Statement,
   options: RunOptions,
@@ -45,10 +52,7 @@ export function createTransform(
     flush,
     destroy,
   });
-  const outlet = outletOf(stream);
-  const inlet: Inlet = takesObjects
-    ? new ObjectInlet(statement, options, outlet)
-    : byteInlet(statement, options, outlet);
+  const inlet = inletFor(statement, options, outletOf(stream));
   if (inlet instanceof ObjectInlet) skipEmptyQueue(stream, inlet);
   if (signal) addAbortSignal(signal, stream);
 
@@ -84,7 +88,7 @@ function skipEmptyQueue(stream: Transform, inlet: ObjectInlet): void {
 }
 
 /** The readable side of a stream, as an outlet. Once the stream is destroyed, a run that waits on it is dropped. */
-export function outletOf(stream: Readable): Outlet {
+function outletOf(stream: Readable): Outlet {
   const waiting: (() => void)[] = [];
   let full = false;
   const wake = (): void => {

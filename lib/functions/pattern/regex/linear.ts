@@ -1,5 +1,5 @@
 import type { Matcher, RE2JS } from 're2js';
-import { lazyPackage } from '../../../errors/lazy.js';
+import { lazyPackage } from '../../../platform/packages.js';
 import { nextOffset } from '../../../values/text.js';
 import { rememberLast } from '../../definition.js';
 import type { Anchor } from './anchors.js';

@@ -1,9 +1,9 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import type { Recipe } from '../api/prepare.js';
+import { prepare } from '../api/prepare.js';
 import type { WorkerSetup } from '../exec/threads/messages.js';
 import { serve } from '../exec/threads/serve.js';
 import { NODE_FILES } from '../hosts/node/host.js';
-import type { Recipe } from './prepare.js';
-import { prepare } from './prepare.js';
 
 /** What a worker thread does. */
 export function work(): void {
