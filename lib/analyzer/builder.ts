@@ -14,12 +14,14 @@ import {
   literal,
   textOf,
 } from '../tree/expression.js';
+import { Fingerprints } from '../tree/fingerprint.js';
 import type { Kernel } from '../tree/kernels.js';
 import { isNested, isUntyped, sameType, typeKey, typeLabel, typeName } from '../types/traits.js';
 import { BOOLEAN, type SqlType, STRING, VARIANT } from '../types/types.js';
 import { castKernel, toVariant, tryCastKernel } from '../values/cast/index.js';
 import { sortableCell } from '../values/spelled.js';
 import { specialDatetime } from '../values/time/special.js';
+import { FieldWatch } from '../values/traps/missing-field.js';
 import type { Settings } from '../values/value.js';
 
 /** A lambda whose body can be resolved only once its function has typed its parameters. */
@@ -47,6 +49,8 @@ export class Builder {
   private tableCount = 0;
   private readonly overloadsByCall = new Map<string, Overloads<unknown>>();
   private readonly casts = new Map<string, Kernel | undefined>();
+  private readonly fingerprints = new Fingerprints();
+  private readonly fieldWatches = new Map<number, FieldWatch>();
 
   constructor(readonly settings: Settings) {}
 
@@ -62,6 +66,14 @@ export class Builder {
   /** The id of a new `with` or `recursive` node. */
   tableId(): number {
     return this.tableCount++;
+  }
+
+  /** The one watch over the fields that are read of an expression, however often it is written. */
+  fieldWatch(expr: Expr): FieldWatch {
+    const key = this.fingerprints.of(expr);
+    const watch = this.fieldWatches.get(key) ?? new FieldWatch();
+    this.fieldWatches.set(key, watch);
+    return watch;
   }
 
   /** The expression as `type`: itself, if it has that type already. */

@@ -69,6 +69,8 @@ export interface OpenRecord {
   /** Where its fields are in a table's records, if that is known. */
   readonly origin?: Pick<Watch, 'table' | 'path'> | undefined;
   readonly known?: Table['known'];
+  /** For a lateral view's record: it, laid over the records before it. Bare names are looked up there. */
+  readonly overlaid?: Column;
 }
 
 export interface Relation {

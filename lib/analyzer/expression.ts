@@ -2,6 +2,7 @@ import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import { evaluateOnce } from '../evaluate/index.js';
+import { warnOfLostBackslashes } from '../functions/pattern/lost-backslashes.js';
 import { type Expr, literal, textOf } from '../tree/expression.js';
 import type { Select } from '../tree/query.js';
 import type { LiteralSyntax, NameSyntax, ParameterSyntax, Syntax } from '../tree/syntax.js';
@@ -43,6 +44,7 @@ const NILADIC = new Set(['current_date', 'current_timestamp']);
 
 export function resolve(syntax: Syntax, env: Environment): Expr {
   const expr = at(syntax.span, () => resolveNode(syntax, env));
+  warnOfLostBackslashes(syntax, env.context.sql);
   env.context.listener?.onExpression(syntax, expr, env);
   return expr;
 }

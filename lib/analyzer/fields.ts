@@ -1,6 +1,6 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
-import { builtInCall, type Expr, FIELD, literal } from '../tree/expression.js';
+import { builtInCall, type Expr, FIELD, literal, splitPath } from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
 import { matchName, typeLabel } from '../types/traits.js';
 import { arrayType, type SqlType, STRING, type StructType, VARIANT } from '../types/types.js';
@@ -14,7 +14,7 @@ export function fieldOf(builder: Builder, base: Expr, name: string): Expr {
   const read = <Base>(result: SqlType, kernel: (base: Base) => Value, spelt = name): Expr =>
     builtInCall(FIELD, result, [base], kernel as Kernel, { prepared: [literal(STRING, spelt)] });
 
-  if (type.kind === 'variant') return read(VARIANT, (variant: Variant) => variantField(variant, name));
+  if (type.kind === 'variant') return read(VARIANT, variantReader(builder, base, name));
   if (type.kind === 'map') return builder.call('index', [base, literal(STRING, name)]);
   if (type.kind === 'struct') {
     const index = fieldIndex(type, name);
@@ -30,7 +30,7 @@ export function fieldOf(builder: Builder, base: Expr, name: string): Expr {
     );
   }
   if (type.kind === 'array' && type.element.kind === 'variant') {
-    return read(type, (variants: Variant) => variantField(variants, name));
+    return read(type, variantReader(builder, base, name));
   }
   const hint =
     type.kind === 'cell' || type.kind === 'string'
@@ -41,6 +41,14 @@ export function fieldOf(builder: Builder, base: Expr, name: string): Expr {
     `${typeLabel(type)} has no fields, so no ${excerpt(name)}.`,
     { hint },
   );
+}
+
+/** The fields of a whole record, `*`, are watched by its reader. */
+function variantReader(builder: Builder, parent: Expr, name: string): (variant: Variant) => Value {
+  const { base, path } = splitPath(parent);
+  const root = base.kind === 'column' || base.kind === 'variable' ? [base.name] : [];
+  if (root[0] === '*') return (variant) => variantField(variant, name);
+  return builder.fieldWatch(parent).reader(name, [...root, ...path, name].join('.'));
 }
 
 export function pathOf(builder: Builder, base: Expr, path: readonly string[]): Expr {

@@ -8,7 +8,7 @@ import { VARIANT } from '../types/types.js';
 import { unify } from './conditions.js';
 import { at, type Context, type Entry, type Relation, shownOf, type Table } from './context.js';
 import { resolve } from './expression.js';
-import { resolveGenerator } from './generator.js';
+import { besideRecords, resolveGenerator } from './generator.js';
 import { analyzeJoin } from './join.js';
 import { analyzePivot } from './pivot.js';
 import { Scope } from './scope.js';
@@ -160,6 +160,14 @@ export function withLateralView(
   const stage = new Stage(source.plan, context.builder, []);
   const args = generator.args.map(planSubqueries(stage, generator.args));
   const qualifier = view.alias.name || undefined;
+  if (generator.open)
+    return besideRecords(
+      generator.plan(stage.plan, args),
+      source.entries,
+      generator.columns[0],
+      qualifier,
+      context.builder,
+    );
   const added = generator.columns.map((value) => ({ name: value.name, value, qualifier, replaces: true }));
   return { plan: generator.plan(stage.plan, args), entries: [...source.entries, ...added] };
 }

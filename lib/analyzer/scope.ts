@@ -105,6 +105,8 @@ function findAmong(
   }
   if (closedOnly || records.length === 0 || name === FILE_NAME) return undefined;
   if (records.length === 1) return { entry: records[0], path: parts, shadowed: [] };
+  const overlaid = records.at(-1)?.open?.overlaid;
+  if (overlaid) return { entry: { name: '*', value: overlaid, open: {} }, path: parts, shadowed: [] };
   const knowing = records.filter(({ open }) =>
     open?.known?.().some((known) => foldName(known) === foldName(name)),
   );

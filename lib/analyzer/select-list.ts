@@ -42,7 +42,8 @@ export function resolveSelectList(select: Select, env: Environment): SelectList 
     } else if (isGeneratorCall(syntax, env.context) && syntax.name !== 'window') {
       const generator = resolveGenerator(syntax, aliases, false, own);
       generators.push(generator);
-      outputs.push(
+      if (generator.open) outputs.push({ name: '*', value: generator.columns[0], open: {} });
+      else outputs.push(
         ...generator.columns.map((value) => ({ name: value.name, value, syntax, isAlias, replacing })),
       );
     } else if (aliases.length > 1) {

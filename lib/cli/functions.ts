@@ -16,7 +16,7 @@ interface Entry {
 
 const WIDTH = 80;
 /** Definitions that only serve another, whose own entry covers them. */
-const INTERNAL = new Set(['decode bytes']);
+const INTERNAL = new Set(['decode bytes', 'nanvl lazily']);
 const BINARY_OPERATOR = /^(?:\W+|div|rlike)$/;
 
 const PAGE_HEAD = `# Functions

@@ -1,6 +1,6 @@
 import { runError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
-import type { RaisedWarnings, Warning } from '../errors/warnings.js';
+import { confirmSuspicions, type RaisedWarnings, type Warning } from '../errors/warnings.js';
 import type { Faults } from './faults.js';
 import { Observer } from './observer.js';
 import type { RunOptions } from './options.js';
@@ -48,7 +48,8 @@ export class Warnings {
       this.tell(this.untimelyNews(({ code }) => !this.untimelyTold.has(code)));
       if (untilFields === 0 || (untilFields === 1 && !hasRecords()) || --untilFields > 0) return;
       noteSightings();
-      this.tell(this.observer.newWarnings('so far'));
+      confirmSuspicions(this.raised, ' so far');
+      this.tell([...this.untold(), ...this.observer.newWarnings('so far')]);
     }, TICK_MS);
     // A browser's timer is a number, and keeps nothing alive.
     timer.unref?.();
@@ -56,6 +57,7 @@ export class Warnings {
   }
 
   end(): void {
+    confirmSuspicions(this.raised);
     this.tellRaised();
     const skipped = this.faults.skippedWarning();
     if (skipped) this.options.onWarning(skipped);

@@ -105,6 +105,8 @@ export interface WindowBinding extends Binding {
 /** A NULL for a parameter that is not `nullable` gives no rows. */
 export interface GeneratorBinding<Compute = RowsKernel> extends Binding {
   readonly columns: readonly Field[];
+  /** Whether its one column holds an untyped record, whose fields are the columns that the user sees. */
+  readonly open?: boolean;
   /** Whether no rows become one row of NULLs. */
   readonly outer?: boolean;
   readonly kernel: Compute;

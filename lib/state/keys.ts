@@ -1,5 +1,6 @@
 // Keys are words. Equal values have equal words, the unsigned order of the words is SQL's order, and no
 // key starts with another. Checkpoints hold keys, so their encoding never changes.
+
 import { Page } from '../batch/page.js';
 import { decoded, JSON_TEXT, Verbatim } from '../formats/verbatim.js';
 import type { OutputRow } from '../formats/writer.js';
@@ -8,6 +9,8 @@ import { BINARY, BOOLEAN, DOUBLE, type SqlType, STRING } from '../types/types.js
 import { powerOfTen } from '../values/decimal.js';
 import { comparatorFor, kindRank } from '../values/order.js';
 import { numberSpelledBy } from '../values/spelled.js';
+import { misorderCheck } from '../values/traps/misordered.js';
+import { isSampled } from '../values/traps/sampling.js';
 import type { List, Present, Settings, SqlMap, Value, Variant } from '../values/value.js';
 import { ownType, ownValue } from '../values/variant.js';
 
@@ -43,6 +46,7 @@ const scratchText = new Verbatim();
 /** Writes keys. Where they are for `order`, cells that spell numbers are those numbers. */
 export class KeyWriter {
   private readonly cellsAreNumbers: boolean;
+  private written = 0;
 
   constructor(
     private readonly parts: readonly KeyPart[],
@@ -55,6 +59,7 @@ export class KeyWriter {
   /** Gives the flags that the key's entry takes. */
   write(page: Page, row: OutputRow): number {
     const { parts } = this;
+    const isChecked = this.cellsAreNumbers && isSampled(this.written++);
     for (let part = 0; part < parts.length; part++) {
       const { index, type, descending, nullsFirst } = parts[part];
       const value = row[index];
@@ -62,6 +67,7 @@ export class KeyWriter {
         page.word(nullsFirst === false ? NULL_LAST : NULL_FIRST);
         continue;
       }
+      if (isChecked) checkOrder(type, value);
       const start = page.end;
       this.present(page, type, value);
       if (descending) for (let at = start, { words, end } = page; at < end; at++) words[at] = ~words[at];
@@ -128,6 +134,11 @@ export class KeyWriter {
     }
     page.word(END);
   }
+}
+
+function checkOrder(type: SqlType, key: Present | Verbatim): void {
+  const value = decoded(key);
+  if (value !== null) misorderCheck(type)?.(value);
 }
 
 /** The tag, the DOUBLE with its bits turned so that they sort, and how the number stands to it. */

@@ -1,5 +1,6 @@
 import { quoted } from '../errors/display.js';
 import { rowError, type SqlxError } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
 import type { Variant } from './value.js';
 import { doubleVariant, spelledNumber } from './variant.js';
 
@@ -10,6 +11,8 @@ const POINTS_GROUP_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
 const COMMAS_GROUP_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
 const DECIMAL_COMMA = /^[+-]?\d+,\d+$/;
 const LOCAL_DATE = /^(\d{1,4})([/.-])(\d{1,2})\2(\d{1,4})(?:[ T]\d.*)?$/;
+const NO_VALUE =
+  /^(?:#?n[/.]?a\.?|null|nil|none|nan|missing|unknown|undefined|\\N|\(null\)|<na>|[-–—]{1,3}|[?.])$/i;
 
 /** Rewrites a number that has a decimal comma, such as `1.234,5`, with a decimal point. */
 export function withDecimalPoint(text: string): string {
@@ -27,15 +30,22 @@ export function numberSpelledBy(text: string, decimalComma: boolean): Variant | 
   return FRACTIONAL.test(spelling) || NON_FINITE.test(spelling) ? doubleVariant(Number(spelling)) : undefined;
 }
 
-/** For a number in a local spelling, the flag or function that reads it. */
+/** For a number in a local spelling, the option or function that reads it. */
 export function localNumberHint(text: string): string | undefined {
   const spelling = text.trim();
   const hints = [
     COMMAS_GROUP_THOUSANDS.test(spelling) && "If commas group thousands, read it with replace(x, ',', '').",
     (DECIMAL_COMMA.test(spelling) || POINTS_GROUP_THOUSANDS.test(spelling)) &&
-      'If the decimal mark is a comma, pass --decimal-comma.',
+      `If the decimal mark is a comma, pass ${option('decimalComma', true)}.`,
   ];
   return hints.filter(Boolean).join(' ') || undefined;
+}
+
+/** For text such as `n/a`, the ways to read it as NULL. */
+export function nullWordHint(text: string): string | undefined {
+  if (!NO_VALUE.test(text.trim())) return undefined;
+  const call = `nullif(x, ${quoted(text.replaceAll('\\', '\\\\'))})`;
+  return `If it means no value, write ${call}, or for CSV pass ${option('nullText', text)}.`;
 }
 
 /** For a date in a local spelling, the call that reads it. */
@@ -61,6 +71,7 @@ export function sortableCell(text: string, decimalComma: boolean): string {
 }
 
 export function notANumber(text: string): SqlxError {
-  const hint = localNumberHint(text) ?? 'try_cast(x AS DOUBLE) gives NULL for such values.';
+  const hint =
+    localNumberHint(text) ?? nullWordHint(text) ?? 'try_cast(x AS DOUBLE) gives NULL for such values.';
   return rowError('CAST_INVALID_INPUT', `The value ${quoted(text)} is not a number.`, { hint });
 }

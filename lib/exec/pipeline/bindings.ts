@@ -5,6 +5,8 @@ import { sharing } from '../../optimizer/expressions/share-subexpressions.js';
 import { type Column, caseWhen, chain, type Expr, FALSE, TRUE } from '../../tree/expression.js';
 import type { Item } from '../../tree/plan.js';
 import { largerThan, mapChildren, termsOf } from '../../tree/traverse.js';
+import { isSampled } from '../../values/traps/sampling.js';
+import { spellsTime } from '../../values/traps/time-layouts.js';
 import type { Value } from '../../values/value.js';
 import { numberWantedOf, textTestIn } from './byte-tests.js';
 
@@ -127,7 +129,9 @@ export class Bindings {
     const slow = (): Value => evaluate(this.registers);
     const signed = (test: () => Value): (() => Value) => (text?.negated ? negation(test) : test);
     const read = text ? cursor.test?.(index, text.test, signed(slow)) : cursor.number?.(index, slow);
-    return this.standIn(expr, column as Column, signed(read as () => Value));
+    const fast = signed(read as () => Value);
+    const mayClash = text?.test.kind === 'equals' && text.test.texts.some(spellsTime);
+    return this.standIn(expr, column as Column, mayClash ? sampling(slow, fast) : fast);
   }
 
   /** A new column whose value `read` gives in place of `expr`. It has the field's name, for errors. */
@@ -136,6 +140,12 @@ export class Bindings {
     this.layout.set(id, read);
     return { ...field, id, type: expr.type };
   }
+}
+
+/** Only the kernel warns of times in different layouts, so it is given a sample of the rows. */
+function sampling(kernel: () => Value, onBytes: () => Value): () => Value {
+  let row = 0;
+  return () => (isSampled(row++) ? kernel() : onBytes());
 }
 
 function negation(test: () => Value): () => Value {

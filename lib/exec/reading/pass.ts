@@ -1,5 +1,6 @@
 import { Batch } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
+import { mergeSuspicions } from '../../errors/warnings.js';
 import type { StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
 import type { WantedField } from '../../formats/reader.js';
@@ -120,6 +121,7 @@ export class Pass {
     const { raised, observer } = run.warnings;
     this.begin(split);
     for (const [key, warning] of attempt.warnings) if (!raised.has(key)) raised.set(key, warning);
+    mergeSuspicions(raised, attempt.suspicions);
     if (attempt.records > 0) observer.note(tableOf(this.planned), attempt.sightings);
     this.counts.records += attempt.records;
     accepted.use(attempt.buffer);

@@ -1,6 +1,6 @@
 import type { Fault } from '../../batch/batch.js';
 import type { Page } from '../../batch/page.js';
-import { collectingWarnings, type Warning } from '../../errors/warnings.js';
+import { collectingWarnings, type Suspicions, suspicionsIn, type Warning } from '../../errors/warnings.js';
 import type { PartReader, StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
 import { addPartition } from '../../formats/partition.js';
@@ -30,6 +30,7 @@ export interface Attempt {
   readonly lines: number;
   readonly sightings: Sightings;
   readonly warnings: readonly (readonly [key: string, warning: Warning])[];
+  readonly suspicions: Suspicions;
 }
 
 /** An attempt that makes more than this is given up, and the split is read in its turn, a batch at a time. */
@@ -109,6 +110,7 @@ export class SplitReader {
         lines: nextLine - 1,
         sightings,
         warnings: [...raised],
+        suspicions: suspicionsIn(raised),
       };
     } finally {
       runner.reset();

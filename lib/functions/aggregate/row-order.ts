@@ -1,7 +1,9 @@
 import type { SortDirection } from '../../tree/query.js';
+import { isUntyped } from '../../types/traits.js';
 import { DOUBLE, type SqlType, VARIANT } from '../../types/types.js';
 import { type Comparator, comparatorFor } from '../../values/order.js';
 import { numberSpelledBy } from '../../values/spelled.js';
+import { misorderCheck } from '../../values/traps/misordered.js';
 import type { Boxed, List, Present, Settings, Value } from '../../values/value.js';
 
 /** An order in two steps, so that a cell is read as a number once and not at each comparison. */
@@ -22,9 +24,15 @@ export interface OrderKey extends SortDirection {
 }
 
 export function valueOrder(type: SqlType, settings: Settings): PreparedOrder<Present> {
-  if (type.kind !== 'cell') return { prepare: (value) => value, compare: comparatorFor(type, settings) };
+  const check = misorderCheck(type);
+  if (!check) return { prepare: (value) => value, compare: comparatorFor(type, settings) };
   return {
-    prepare: (cell) => numberSpelledBy(cell as string, settings.decimalComma) ?? cell,
+    prepare(value) {
+      const number =
+        type.kind === 'cell' ? numberSpelledBy(value as string, settings.decimalComma) : undefined;
+      if (number === undefined) check(value);
+      return number ?? value;
+    },
     compare: comparatorFor(VARIANT, settings),
   };
 }
@@ -43,15 +51,15 @@ export function keyOrder(key: OrderKey, settings: Settings): PreparedOrder<Value
   };
 }
 
-/** The order of rows. `prepare` gives the row itself unless a key is a cell. */
+/** The order of rows. `prepare` gives the row itself unless a key is untyped. */
 export function rowOrder(keys: readonly OrderKey[], settings: Settings): RowOrder {
   const orders = keys.map((key) => ({ ...key, ...keyOrder(key, settings) }));
-  const cells = orders.filter(({ type }) => type.kind === 'cell');
+  const untyped = orders.filter(({ type }) => isUntyped(type));
   return {
     prepare(row) {
-      if (cells.length === 0) return row;
+      if (untyped.length === 0) return row;
       const prepared = row.slice();
-      for (const { index, prepare } of cells) prepared[index] = prepare(row[index]);
+      for (const { index, prepare } of untyped) prepared[index] = prepare(row[index]);
       return prepared;
     },
     compare(left, right) {

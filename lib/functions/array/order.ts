@@ -1,5 +1,6 @@
 import { BIGINT, BOOLEAN, STRING } from '../../types/types.js';
-import { type Comparator, comparatorFor, nullsFirst } from '../../values/order.js';
+import { type Comparator, nullsFirst } from '../../values/order.js';
+import { warningComparator } from '../../values/traps/misordered.js';
 import type { List, Value } from '../../values/value.js';
 import {
   type CallSite,
@@ -14,7 +15,7 @@ import { ANY_ARRAY, optional } from '../parameters.js';
 import { elementTypeAt, requireOrderable } from './typing.js';
 
 export function elementOrder(call: CallSite): Comparator {
-  return comparatorFor(requireOrderable(call, elementTypeAt(call, 0)), call.settings);
+  return warningComparator(requireOrderable(call, elementTypeAt(call, 0)), call.settings);
 }
 
 function extreme(sign: 1 | -1): ScalarDefinition['signatures'] {

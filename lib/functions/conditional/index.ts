@@ -1,5 +1,6 @@
 import type { Span } from '../../errors/span.js';
 import type { Syntax } from '../../tree/syntax.js';
+import { castsImplicitly } from '../../types/coercion.js';
 import { DOUBLE, FLOAT, INT } from '../../types/types.js';
 import { castKernel } from '../../values/cast/index.js';
 import type { Present, Value } from '../../values/value.js';
@@ -7,12 +8,12 @@ import {
   type CallSite,
   type Definition,
   type Described,
-  fixed,
   generic,
   type MacroDefinition,
+  mismatch,
   scalar,
 } from '../definition.js';
-import { ANY, exactly, nullable } from '../parameters.js';
+import { ANY, LAMBDA, NUMERIC, nullable } from '../parameters.js';
 import { equalityFor, requireComparisonType } from '../predicate/equality.js';
 
 function macro(
@@ -48,8 +49,24 @@ function nullIfEqual(site: CallSite): (value: Present, other: Value) => Value {
   return (value, other) => (other !== null && equal(left(value), right(other)) ? null : value);
 }
 
-const unlessNaN = (number: number, fallback: number | null): number | null =>
-  Number.isNaN(number) ? fallback : number;
+/** The fallback is a lambda of no parameters, so that it is computed only for a NaN. */
+const unlessNaN = generic([{ ...NUMERIC, fromVariant: DOUBLE }, LAMBDA], 'FLOAT or DOUBLE', (site) => {
+  const types = [site.types[0], site.lambda(1, [])];
+  if (!castsImplicitly(types[1], DOUBLE)) throw mismatch({ name: 'nanvl', types }, 'two numbers');
+  const returns = types.every(({ kind }) => kind === 'float') ? FLOAT : DOUBLE;
+  return {
+    returns,
+    casts: [returns, returns],
+    kernel: (number, fallback) => (Number.isNaN(number) ? fallback() : number),
+  };
+});
+
+const NANVL: Described = {
+  name: 'nanvl',
+  parameters: ['number', 'fallback'],
+  summary: 'The number, or the fallback where it is NaN. Only then is the fallback computed.',
+  examples: [["nanvl(double('NaN'), 0), nanvl(2, 1 / 0)", '0, 2']],
+};
 
 export const conditionalFunctions: readonly Definition[] = [
   macro(
@@ -120,14 +137,8 @@ export const conditionalFunctions: readonly Definition[] = [
       })),
     ],
   }),
-  scalar({
-    name: 'nanvl',
-    parameters: ['number', 'fallback'],
-    summary: 'The number, or the fallback where it is NaN.',
-    examples: [["nanvl(double('NaN'), 0)", '0']],
-    signatures: [
-      fixed([DOUBLE, nullable(DOUBLE)], DOUBLE, unlessNaN),
-      fixed([exactly(FLOAT), nullable(exactly(FLOAT))], FLOAT, unlessNaN),
-    ],
-  }),
+  macro(NANVL, ([number, fallback], span) =>
+    call('nanvl lazily', [number, { kind: 'lambda', parameters: [], children: [fallback], span }], span),
+  ),
+  scalar({ ...NANVL, name: 'nanvl lazily', signatures: [unlessNaN] }),
 ];

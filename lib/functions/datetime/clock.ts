@@ -44,7 +44,7 @@ export const clockFunctions: readonly Definition[] = [
   scalar({
     name: 'current_timezone',
     parameters: [],
-    summary: "The query's time zone, which is UTC unless --tz gives another.",
+    summary: "The query's time zone, which is UTC unless another is given.",
     examples: [['current_timezone()', '"UTC"']],
     signatures: [prepared([], STRING, (call) => () => call.settings.timeZone)],
   }),

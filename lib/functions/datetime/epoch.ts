@@ -9,7 +9,7 @@ import { checkedTimestamp, MILLISECOND, partOfUnit, SECOND, wholeUnits } from '.
 import type { Int64 } from '../../values/value.js';
 import { type Definition, fixed, prepared, scalar } from '../definition.js';
 import { INTEGRAL, typeClass } from '../parameters.js';
-import { only } from './operands.js';
+import { fromData, only } from './operands.js';
 
 const SECONDS = typeClass<Int64>('NUMERIC', isNumeric, { fromNull: DOUBLE });
 
@@ -33,7 +33,11 @@ function fromCount(name: string, units: string, size: number, example: string): 
     parameters: [units],
     summary: `The timestamp that is a whole number of ${units} after the start of 1970, in UTC.`,
     examples: [[`${name}(1500)`, `"${example}"`]],
-    signatures: [fixed([INTEGRAL], TIMESTAMP, (count) => checkedTimestamp(exactProduct(count, size)))],
+    signatures: [
+      prepared([INTEGRAL], TIMESTAMP, (call) =>
+        fromData(call, TIMESTAMP, (count: Int64) => checkedTimestamp(exactProduct(count, size))),
+      ),
+    ],
   });
 }
 
@@ -56,7 +60,9 @@ export const epochFunctions: readonly Definition[] = [
     summary:
       'The timestamp that is a number of seconds after the start of 1970, in UTC. It may have a fraction.',
     examples: [['timestamp_seconds(1709214310.5)', '"2024-02-29T13:45:10.500Z"']],
-    signatures: [prepared([SECONDS], TIMESTAMP, ({ types }) => fromSeconds(types[0]))],
+    signatures: [
+      prepared([SECONDS], TIMESTAMP, (call) => fromData(call, TIMESTAMP, fromSeconds(call.types[0]))),
+    ],
   }),
   fromCount('timestamp_millis', 'milliseconds', MILLISECOND, '1970-01-01T00:00:01.500Z'),
   fromCount('timestamp_micros', 'microseconds', 1, '1970-01-01T00:00:00.001500Z'),

@@ -1,8 +1,9 @@
 import type { Kernel } from '../../tree/kernels.js';
 import { isDatetime, isIntegral } from '../../types/traits.js';
 import { type SqlType, TIMESTAMP } from '../../types/types.js';
-import type { Int64, ValueOf } from '../../values/value.js';
-import type { ScalarBinding, Signature } from '../definition.js';
+import { warningOfFarFuture } from '../../values/traps/far-future.js';
+import type { Int64, Value, ValueOf } from '../../values/value.js';
+import type { CallSite, ScalarBinding, Signature } from '../definition.js';
 import { exactly, type TypeClass, typeClass } from '../parameters.js';
 
 /** A TIMESTAMP or a TIMESTAMP_NTZ. A DATE arrives too: cast it to `timestampTypeOf` its type. */
@@ -19,6 +20,17 @@ export function timestampTypeOf(type: SqlType): SqlType {
 /** For where Spark takes one type and casts nothing to it. Untyped input is cast all the same. */
 export function only<Type extends SqlType>(type: Type): TypeClass<ValueOf<Type>> {
   return { ...exactly(type), fromVariant: type };
+}
+
+/** A conversion of a call's first argument to a point in time, which warns of data that lands past 9999. */
+export function fromData<Source, Result extends Value>(
+  call: CallSite,
+  to: SqlType,
+  convert: (source: Source) => Result,
+): (source: Source) => Result {
+  const isData =
+    call.constant(0) === undefined && call.types[0].kind !== 'decimal' && !isDatetime(call.types[0]);
+  return isData ? warningOfFarFuture(convert, to) : convert;
 }
 
 /** Spark adds no BIGINT to a date. */

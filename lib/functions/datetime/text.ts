@@ -1,4 +1,5 @@
 /** Dates and timestamps from text and to text, by a cast's rules or by a pattern. */
+
 import { orNull } from '../../errors/error.js';
 import { isDatetime, isNested, isNumeric, isUntyped } from '../../types/traits.js';
 import { BIGINT, DATE, type SqlType, STRING, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/types.js';
@@ -8,6 +9,7 @@ import { checkedTimestamp, SECOND, wholeUnits } from '../../values/time/micros.j
 import { datetimeFormatter, datetimeParser } from '../../values/time/pattern/index.js';
 import { specialDatetime } from '../../values/time/special.js';
 import { zoneNamed } from '../../values/time/zone.js';
+import { warnOfTimePattern } from '../../values/traps/time-patterns.js';
 import type { Int64, Present, Value } from '../../values/value.js';
 import {
   type CallSite,
@@ -20,6 +22,7 @@ import {
   scalar,
 } from '../definition.js';
 import { nullable, optional, typeClass } from '../parameters.js';
+import { fromData } from './operands.js';
 
 type Cast = (value: Present) => Value;
 type Finish = (timestamp: Int64) => Int64;
@@ -48,12 +51,22 @@ function byCast(returns: SqlType): Signature<ScalarBinding> {
 }
 
 function byTryCast(returns: SqlType): Signature<ScalarBinding> {
-  return generic([ANY_SOURCE], returns, ({ types: [type], settings, constant }) => {
+  return generic([ANY_SOURCE], returns, (call) => {
+    const {
+      types: [type],
+      settings,
+      constant,
+    } = call;
     const from = castSource(type, returns);
-    if (from.kind !== 'string') return { returns, kernel: orNull(castTime(from, returns, settings) as Cast) };
+    if (from.kind !== 'string')
+      return { returns, kernel: fromData(call, returns, orNull(castTime(from, returns, settings) as Cast)) };
     const special = specialDatetime(String(constant(0)), returns, settings);
     const read = datetimeReader(returns, settings);
-    return { returns, casts: [from], kernel: (text) => special ?? read(text as string) ?? null };
+    return {
+      returns,
+      casts: [from],
+      kernel: fromData(call, returns, (text: Present) => special ?? read(text as string) ?? null),
+    };
   });
 }
 
@@ -62,7 +75,7 @@ function byTryCast(returns: SqlType): Signature<ScalarBinding> {
  * time ignores the pattern, and leniency covers bad text but not a bad pattern.
  */
 function byPattern(
-  { types: [type], settings: { timeZone } }: CallSite,
+  { types: [type], settings: { timeZone }, constant }: CallSite,
   {
     target,
     returns,
@@ -77,6 +90,7 @@ function byPattern(
       kernel: (value) => finish(value as Int64),
     };
   }
+  warnOfTimePattern(constant(1));
   const parserFor = rememberLast((pattern: string) => {
     const parse = datetimeParser(pattern, target, timeZone);
     return lenient ? orNull(parse) : parse;
@@ -119,7 +133,11 @@ const unixSeconds = generic([TEXT_OR_DATETIME, optional(nullable(STRING))], BIGI
   byPattern(call, { target: TIMESTAMP, returns: BIGINT, finish: toSeconds, lenient: false }),
 );
 
-export function timestampWriter({ settings }: CallSite): (instant: Int64, pattern: string) => string {
+export function timestampWriter({
+  settings,
+  constant,
+}: CallSite): (instant: Int64, pattern: string) => string {
+  warnOfTimePattern(constant(1));
   const formatterFor = rememberLast((pattern: string) =>
     datetimeFormatter(pattern, TIMESTAMP, settings.timeZone),
   );
@@ -176,8 +194,10 @@ export const textFunctions: readonly Definition[] = [
     signatures: [
       prepared([BIGINT, optional(STRING)], STRING, (call) => {
         const format = timestampWriter(call);
-        return (seconds, pattern = DEFAULT_PATTERN) =>
-          format(checkedTimestamp(exactProduct(seconds, SECOND)), pattern);
+        const instantOf = fromData(call, TIMESTAMP, (seconds: Int64) =>
+          checkedTimestamp(exactProduct(seconds, SECOND)),
+        );
+        return (seconds, pattern = DEFAULT_PATTERN) => format(instantOf(seconds), pattern);
       }),
     ],
   }),

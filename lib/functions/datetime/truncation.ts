@@ -1,3 +1,5 @@
+import { nearest, quoted } from '../../errors/display.js';
+import { raiseWarning } from '../../errors/warnings.js';
 import { DATE, STRING, TIMESTAMP } from '../../types/types.js';
 import { exactDifference, exactSum } from '../../values/int64.js';
 import { civilDate, dateOf, weekday } from '../../values/time/calendar.js';
@@ -13,7 +15,7 @@ import {
 } from '../../values/time/micros.js';
 import { type Zone, zoneNamed } from '../../values/time/zone.js';
 import type { Int64 } from '../../values/value.js';
-import { type Definition, prepared, rememberLast, scalar } from '../definition.js';
+import { type CallSite, type Definition, prepared, rememberLast, scalar } from '../definition.js';
 
 type DateTruncation = (date: number) => number;
 
@@ -55,6 +57,39 @@ function timestampTruncation(unit: string, zone: Zone): (instant: Int64) => Int6
   };
 }
 
+const DATE_UNIT_NAMES = ['year', 'quarter', 'month', 'week'];
+const UNIT_NAMES = [...DATE_UNIT_NAMES, 'day', 'hour', 'minute', 'second', 'millisecond', 'microsecond'];
+const ABBREVIATIONS = new Map(
+  Object.entries({
+    hh: 'hour',
+    hr: 'hour',
+    ms: 'millisecond',
+    qtr: 'quarter',
+    ss: 'second',
+    us: 'microsecond',
+    wk: 'week',
+    yr: 'year',
+    dd: 'day',
+  }),
+);
+
+/** Spark gives NULL for every row where it does not know the unit. */
+function warnOfUnit(call: CallSite, index: number, names: readonly string[]): void {
+  const unit = call.constant(index);
+  if (typeof unit !== 'string') return;
+  const folded = unit.toLowerCase();
+  if (DATE_UNITS.has(folded) || (names.includes('day') && CLOCK_UNITS.has(folded))) return;
+  const word = folded.replace(/^[\s\d]+/, '');
+  const meant =
+    ABBREVIATIONS.get(word) ??
+    UNIT_NAMES.find((name) => word && name.startsWith(word)) ??
+    nearest(word, UNIT_NAMES);
+  const rewrite = meant && (names.includes(meant) ? `'${meant}'` : `date_trunc('${meant}', x)`);
+  const hint = rewrite ? `Write ${rewrite}.` : `Its units are ${names.join(', ')}.`;
+  const message = `${call.name} has no unit ${quoted(unit)}, and so gives NULL. ${hint}`;
+  raiseWarning('UNKNOWN_UNIT', () => message, message);
+}
+
 export const truncationFunctions: readonly Definition[] = [
   scalar({
     name: 'trunc',
@@ -62,7 +97,8 @@ export const truncationFunctions: readonly Definition[] = [
     summary: "The first day of a date's year, quarter, month or week (a Monday). Any other unit gives NULL.",
     examples: [["trunc('2024-05-20', 'quarter')", '"2024-04-01"']],
     signatures: [
-      prepared([DATE, STRING], DATE, () => {
+      prepared([DATE, STRING], DATE, (call) => {
+        warnOfUnit(call, 1, DATE_UNIT_NAMES);
         const truncation = rememberLast((unit: string) => DATE_UNITS.get(unit.toLowerCase()));
         return (date, unit) => truncation(unit)?.(date) ?? null;
       }),
@@ -75,8 +111,9 @@ export const truncationFunctions: readonly Definition[] = [
       "The start of a timestamp's year, quarter, month, week, day, hour, minute, second, millisecond or microsecond, in the query's time zone. An unknown unit gives NULL.",
     examples: [["date_trunc('hour', '2024-02-29 13:45:10')", '"2024-02-29T13:00:00.000Z"']],
     signatures: [
-      prepared([STRING, TIMESTAMP], TIMESTAMP, ({ settings }) => {
-        const zone = zoneNamed(settings.timeZone);
+      prepared([STRING, TIMESTAMP], TIMESTAMP, (call) => {
+        warnOfUnit(call, 0, UNIT_NAMES);
+        const zone = zoneNamed(call.settings.timeZone);
         const truncation = rememberLast((unit: string) => timestampTruncation(unit, zone));
         return (unit, instant) => truncation(unit)(instant);
       }),

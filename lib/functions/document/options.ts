@@ -4,6 +4,7 @@ import { parseType } from '../../parser/index.js';
 import { foldName, isText } from '../../types/traits.js';
 import type { SqlType } from '../../types/types.js';
 import { checkTimeZone } from '../../values/time/zone.js';
+import { warnOfTimePattern } from '../../values/traps/time-patterns.js';
 import type { Settings } from '../../values/value.js';
 import type { CallSite } from '../definition.js';
 
@@ -36,6 +37,7 @@ export class Options {
       }
       if (value !== null) this.values.set(foldName(name), value);
     }
+    for (const name of Object.values(PATTERN_OPTIONS)) warnOfTimePattern(this.text(name));
     const timeZone = this.text('timeZone') ?? call.settings.timeZone;
     checkTimeZone(timeZone);
     this.settings = { ...call.settings, timeZone };

@@ -1,8 +1,8 @@
 import { quoted } from '../../errors/display.js';
-import { queryError, rowError } from '../../errors/error.js';
+import { rowError } from '../../errors/error.js';
 import { type Field, INT, VARIANT } from '../../types/types.js';
 import { jsonTextFor } from '../../values/json/write.js';
-import type { List, Present, SqlMap, Variant } from '../../values/value.js';
+import type { List, Present, SqlMap, Variant, VariantArray } from '../../values/value.js';
 import { arrayIn, objectIn, ownValue } from '../../values/variant.js';
 import { elementTypeAt, mapTypeAt } from '../array/typing.js';
 import {
@@ -49,13 +49,25 @@ function bindEntries(call: CallSite): Unnesting {
   return { columns: entryFields(mapTypeAt(call, 0)), kernel: (map) => [...(map as SqlMap)] };
 }
 
-function bindStructs(call: CallSite): Unnesting {
-  const element = elementTypeAt(call, 0);
-  if (element.kind === 'variant') {
-    throw queryError('DATATYPE_MISMATCH', `${call.name} needs to know the fields of the array's elements.`, {
-      hint: 'Cast it, as in items::ARRAY<STRUCT<sku: STRING>>, or explode it AS item and select item.*.',
+function bindObjects(call: CallSite): Unnesting {
+  function row(element: Variant | null): List {
+    if (element === null || ownValue(element) === null) return [null];
+    if (objectIn(element)) return [element];
+    const text = jsonTextFor(VARIANT, call.settings)(element);
+    throw rowError('DATATYPE_MISMATCH', `${call.name} needs objects in its array, but got ${quoted(text)}.`, {
+      hint: 'explode gives a row for any element.',
     });
   }
+  return {
+    columns: [{ name: 'element', type: VARIANT }],
+    open: true,
+    kernel: (array) => (array as VariantArray).map(row),
+  };
+}
+
+function bindStructs(call: CallSite): Unnesting {
+  const element = elementTypeAt(call, 0);
+  if (element.kind === 'variant') return bindObjects(call);
   if (element.kind !== 'struct') throw mismatch(call, 'an array of structs');
   const nulls = element.fields.map(() => null);
   return { columns: element.fields, kernel: (array) => (array as List).map((row) => (row ?? nulls) as List) };
@@ -128,7 +140,8 @@ export const unnesting = [
     {
       name: 'inline',
       parameters: ['structs'],
-      summary: 'A row for each struct of an array, with a column for each field.',
+      summary:
+        'A row for each struct of an array, with a column for each field. Of untyped objects, aliases pick fields by name.',
       examples: [["inline(array(struct(1, 'a'), struct(2, 'b')))", '1, "a"; 2, "b"']],
     },
     [[ANY_ARRAY, "the struct's fields", bindStructs]],

@@ -1,7 +1,7 @@
 import { commonTypeOf } from '../../types/coercion.js';
 import { isDatetime, isNumeric, isUntyped } from '../../types/traits.js';
 import { NUMBER, type SqlType } from '../../types/types.js';
-import { comparatorFor } from '../../values/order.js';
+import { warningComparator } from '../../values/traps/misordered.js';
 import type { Value } from '../../values/value.js';
 import {
   type CallSite,
@@ -31,7 +31,7 @@ function comparedAs(call: CallSite): SqlType {
 function extreme(direction: 1 | -1): Signature<ScalarBinding> {
   return generic([CANDIDATE, CANDIDATE, rest(CANDIDATE)], 'their common type', (call) => {
     const type = comparedAs(call);
-    const compare = comparatorFor(type, call.settings);
+    const compare = warningComparator(type, call.settings);
     const kernel = (...values: Value[]): Value => {
       let best: Value = null;
       for (const value of values) {

@@ -1,5 +1,5 @@
 import { isText } from '../../types/traits.js';
-import { BOOLEAN, type SqlType } from '../../types/types.js';
+import { BOOLEAN, type SqlType, VARIANT } from '../../types/types.js';
 import { toVariant } from '../../values/cast/index.js';
 import {
   type Comparator,
@@ -14,6 +14,7 @@ import { holdsNumber, ownType, ownValue } from '../../values/variant.js';
 import { type CallSite, type Described, generic, type ScalarDefinition, scalar } from '../definition.js';
 import { ANY, nullable } from '../parameters.js';
 import { type Equality, equalityFor, nullSafe, requireComparisonType } from './equality.js';
+import { isEqual, warnIfNestedMeetsScalar, warningOfMisorder, warningOfTimeLayouts } from './traps.js';
 import { UntypedComparison } from './untyped.js';
 
 /** Text and cells are both strings already. */
@@ -34,8 +35,17 @@ function constantNumber(call: CallSite): number | undefined {
 }
 
 function equality(type: SqlType, call: CallSite): Equality {
-  const equal = equalityFor(type, call.settings);
-  if (type.kind !== 'variant') return equal;
+  const equal = type.kind === 'variant' ? untypedEquality(call) : equalityFor(type, call.settings);
+  return warningOfTimeLayouts(call, isEqual, equal);
+}
+
+function untypedEquality(call: CallSite): Equality {
+  const areEqual = equalityFor(VARIANT, call.settings);
+  const equal: Equality = (left, right) => {
+    if (areEqual(left, right)) return true;
+    warnIfNestedMeetsScalar(left as Variant, right as Variant, call.settings);
+    return false;
+  };
   const number = constantNumber(call);
   if (number !== undefined) {
     return (left, right) =>
@@ -77,7 +87,8 @@ function ordering(name: string, words: string, holds: (order: number) => boolean
   const examples = [[`1 ${name} 2`, String(holds(-1))] as const];
   return comparison({ name, summary, examples }, (type, call) => {
     const compare = order(type, call);
-    return (left: Present, right: Present) => holds(compare(left, right));
+    const test: Equality = (left, right) => holds(compare(left, right));
+    return warningOfMisorder(call, warningOfTimeLayouts(call, holds, test));
   });
 }
 

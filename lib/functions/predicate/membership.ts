@@ -7,6 +7,7 @@ import { holdsNumber, ownType } from '../../values/variant.js';
 import { type CallSite, generic, mismatch, requireConstant, scalar } from '../definition.js';
 import { ANY, nullable, rest } from '../parameters.js';
 import { comparisonType, equalityFor } from './equality.js';
+import { absenceCheck } from './traps.js';
 import { UntypedComparison } from './untyped.js';
 
 type Membership = (value: Present) => boolean;
@@ -75,14 +76,17 @@ export const inList = scalar({
           ? constant
           : (castKernel(given, type, call.settings)?.(constant) ?? null);
       });
-      const has = membership(
-        type,
-        listed.filter((member) => member !== null),
-        call.settings,
-      );
+      const members = listed.filter((member) => member !== null);
+      const has = membership(type, members, call.settings);
+      const checkAbsent = absenceCheck(type, members, call.settings);
       const otherwise = listed.includes(null) ? null : false;
       const casts = isText(type) && isText(call.types[0]) ? [] : [type];
-      return { returns: BOOLEAN, casts, passed: 1, kernel: (value) => has(value) || otherwise };
+      const kernel = (value: Present): boolean | null => {
+        if (has(value)) return true;
+        checkAbsent?.(value);
+        return otherwise;
+      };
+      return { returns: BOOLEAN, casts, passed: 1, kernel };
     }),
   ],
 });

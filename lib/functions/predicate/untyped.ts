@@ -2,12 +2,12 @@ import { excerpt } from '../../errors/display.js';
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { commonType } from '../../types/coercion.js';
 import { isDatetime, isNested, isNumeric, isText } from '../../types/traits.js';
-import { BOOLEAN, type SqlType, STRING, TIMESTAMP, VARIANT } from '../../types/types.js';
+import { BOOLEAN, CELL, type SqlType, TIMESTAMP, VARIANT } from '../../types/types.js';
 import { castKernel, tryCastKernel } from '../../values/cast/index.js';
 import { jsonTextFor } from '../../values/json/write.js';
 import { type Key, keyFor } from '../../values/key.js';
 import { comparatorFor, compareVariantNumbers, kindRank, variantAsDouble } from '../../values/order.js';
-import { localDateHint, localNumberHint, notANumber, numberSpelledBy } from '../../values/spelled.js';
+import { localDateHint, notANumber, nullWordHint, numberSpelledBy } from '../../values/spelled.js';
 import type { Present, Settings, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue, textIn } from '../../values/variant.js';
 
@@ -94,7 +94,7 @@ export class UntypedComparison {
 
   private readText(text: string, type: SqlType): Value {
     if (!this.textReaders.has(type.kind))
-      this.textReaders.set(type.kind, tryCastKernel(STRING, type, this.settings));
+      this.textReaders.set(type.kind, tryCastKernel(CELL, type, this.settings));
     return this.textReaders.get(type.kind)?.(text) ?? null;
   }
 
@@ -114,6 +114,5 @@ export class UntypedComparison {
 }
 
 function localHint(text: string, wanted: SqlType): string | undefined {
-  if (isNumeric(wanted)) return localNumberHint(text);
-  return isDatetime(wanted) ? localDateHint(text) : undefined;
+  return (isDatetime(wanted) && localDateHint(text)) || nullWordHint(text);
 }

@@ -1,8 +1,9 @@
 import { excerpt } from '../../errors/display.js';
 import { rowError, type SqlxError } from '../../errors/error.js';
-import { isInterval, isText, typeKey, typeLabel } from '../../types/traits.js';
+import { isDatetime, isInterval, isText, typeKey, typeLabel } from '../../types/traits.js';
 import { CELL, DOUBLE, type SqlType, type StructType, VARIANT } from '../../types/types.js';
 import { jsonTextFor } from '../json/write.js';
+import { numberAsTimeHint, warningOfFarFuture } from '../traps/far-future.js';
 import type { Settings, Value, Variant, VariantObject } from '../value.js';
 import { isBoxed, matchKey, ownType, ownValue } from '../variant.js';
 import { tryCastHint } from './errors.js';
@@ -66,7 +67,9 @@ function byOwnType(to: SqlType, caster: Caster): VariantCast {
 function contentKernel(held: SqlType, to: SqlType, caster: Caster): CastKernel | undefined {
   if (held.kind === 'map' && to.kind === 'struct') return objectToStruct(to, caster);
   // Text in a VARIANT is untyped, as a cell is.
-  return caster.kernel(held.kind === 'string' ? CELL : held, to);
+  const kernel = caster.kernel(held.kind === 'string' ? CELL : held, to);
+  const isCount = held.kind === 'bigint' || held.kind === 'double';
+  return kernel && isCount && isDatetime(to) ? warningOfFarFuture(kernel, to) : kernel;
 }
 
 function objectToStruct(to: StructType, caster: Caster): CastKernel | undefined {
@@ -82,5 +85,6 @@ function impossible(variant: Variant, to: SqlType, settings: Settings): SqlxErro
   const shown = excerpt(jsonTextFor(VARIANT, settings)(variant));
   const [fault, target] =
     to.kind === 'variant' ? ['is not a number', DOUBLE] : [`cannot be cast to ${typeLabel(to)}`, to];
-  return rowError('INVALID_VARIANT_CAST', `The value ${shown} ${fault}.`, { hint: tryCastHint(target) });
+  const hint = (isDatetime(to) && numberAsTimeHint(shown)) || tryCastHint(target);
+  return rowError('INVALID_VARIANT_CAST', `The value ${shown} ${fault}.`, { hint });
 }

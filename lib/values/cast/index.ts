@@ -3,6 +3,7 @@ import { isDatetime, isInterval, isNested, isNumeric, isText, sameType } from '.
 import { type SqlType, STRING, type VariantType } from '../../types/types.js';
 import { notANumber, numberSpelledBy, withDecimalPoint } from '../spelled.js';
 import { castTime } from '../time/cast.js';
+import { warningOfFarFuture } from '../traps/far-future.js';
 import type { Settings } from '../value.js';
 import { castText } from './from-text.js';
 import { castVariant } from './from-variant.js';
@@ -45,6 +46,8 @@ function cast(from: SqlType, to: SqlType, caster: Caster): CastKernel | undefine
   if (from.kind === 'variant') return taking(castVariant(to, caster));
   if (isText(to)) return isText(from) ? unchanged : printerFor(from, settings);
   if (isNested(from) || isNested(to)) return castNested(from, to, caster);
+  if (from.kind === 'cell' && isDatetime(to))
+    return warningOfFarFuture(castTime(STRING, to, settings) as CastKernel, to);
   if (isTime(from) || isTime(to)) return castTime(isText(from) ? STRING : from, to, settings);
   if (to.kind === 'binary') return isText(from) ? taking((text: string) => Buffer.from(text)) : undefined;
   if (from.kind === 'binary') return undefined;

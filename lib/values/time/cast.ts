@@ -3,7 +3,8 @@ import { rowError } from '../../errors/error.js';
 import { isDatetime, isInterval, typeLabel } from '../../types/traits.js';
 import type { DatetimeKind, SqlType } from '../../types/types.js';
 import { exactDifference } from '../int64.js';
-import { localDateHint } from '../spelled.js';
+import { localDateHint, nullWordHint } from '../spelled.js';
+import { numberAsTimeHint } from '../traps/far-future.js';
 import type { Int64, Present, Settings, Value } from '../value.js';
 import { intervalToNumber, numberToInterval, numberToTimestamp, timestampToNumber } from './cast-numbers.js';
 import {
@@ -79,7 +80,7 @@ function textToDatetime(to: DatetimeType, settings: Settings): (text: string) =>
     const value = read(text);
     if (value !== undefined) return value;
     throw rowError('CAST_INVALID_INPUT', `The value ${quoted(text)} is not a ${typeLabel(to)}.`, {
-      hint: localDateHint(text) ?? usualHint,
+      hint: localDateHint(text) ?? numberAsTimeHint(text) ?? nullWordHint(text) ?? usualHint,
     });
   };
 }

@@ -2,6 +2,7 @@ import { quoted } from '../../../errors/display.js';
 import { rowError } from '../../../errors/error.js';
 import type { SqlType } from '../../../types/types.js';
 import { exactDifference, fitsInt64 } from '../../int64.js';
+import { nullWordHint } from '../../spelled.js';
 import type { Int64, Present } from '../../value.js';
 import { Cursor } from '../cursor.js';
 import { DAY, unitsIn } from '../micros.js';
@@ -38,7 +39,7 @@ export function datetimeParser(pattern: string, type: SqlType, timeZone: string)
   const refuse = (text: string, fault: string): never => {
     const reason = `The value ${quoted(text)} does not fit the pattern ${quoted(pattern)}: ${fault}.`;
     throw rowError('CANNOT_PARSE_TIMESTAMP', reason, {
-      hint: 'try_to_date and try_to_timestamp give NULL for such values.',
+      hint: nullWordHint(text) ?? 'try_to_date and try_to_timestamp give NULL for such values.',
     });
   };
 

@@ -1,7 +1,9 @@
 /** Java's datetime patterns, less the parts that Spark forbids. */
+
 import { quoted } from '../../../errors/display.js';
 import { rowError, type SqlxError } from '../../../errors/error.js';
 import { MAX_QUERY_DEPTH } from '../../../errors/limits.js';
+import { strftimeHint } from '../../traps/time-patterns.js';
 
 /** A run of one letter, such as `MMM`. */
 export interface Letters {
@@ -93,9 +95,10 @@ function refusal(pattern: string, fault: string): SqlxError {
   const reason = `The datetime pattern ${quoted(pattern)} has ${fault}.`;
   const bare = pattern.replace(/'[^']*'/g, ' ');
   const weekBased = [...WEEK_BASED].some((letter) => bare.includes(letter));
-  const hint = weekBased
+  const usualHint = weekBased
     ? 'Write yyyy for the year. For weeks, use extract with WEEK, YEAROFWEEK or DOW_ISO.'
     : "A pattern looks like yyyy-MM-dd'T'HH:mm:ss.SSSXXX, with other letters inside single quotes.";
+  const hint = strftimeHint(pattern) ?? usualHint;
   return weekBased || (VALID_IN_SPARK_2.test(bare) && !bare.includes("'"))
     ? rowError('INCONSISTENT_BEHAVIOR_CROSS_VERSION', reason, { hint })
     : rowError('INVALID_DATETIME_PATTERN', reason, { hint });
