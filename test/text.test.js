@@ -5,11 +5,12 @@ import { matchesAll, matchesAny } from '../dist/lib/functions/pattern/like-list.
 import { likeMatcher, parseLike } from '../dist/lib/functions/pattern/like-pattern.js';
 import { escapeLike, likeShape } from '../dist/lib/functions/pattern/like-shape.js';
 import { backtrackingEngine } from '../dist/lib/functions/pattern/regex/backtracking.js';
+import { doubtfulGroups } from '../dist/lib/functions/pattern/regex/doubts.js';
 import { compileRegex } from '../dist/lib/functions/pattern/regex/index.js';
 import { linearEngine } from '../dist/lib/functions/pattern/regex/linear.js';
 import { parseRegex } from '../dist/lib/functions/pattern/regex/parse.js';
 import { splitByRegex } from '../dist/lib/functions/pattern/split.js';
-import { codePointCount, sliceCodePoints } from '../dist/lib/values/text.js';
+import { codePointCount, nextOffset, sliceCodePoints } from '../dist/lib/values/text.js';
 import { holds } from './support/checks.js';
 
 const joined = (units, maxLength, minLength = 0) =>
@@ -81,28 +82,51 @@ holds(
 
 const { regex: regexes } = fc.letrec((tie) => ({
   regex: fc.array(tie('item'), { minLength: 1, maxLength: 3 }).map((items) => items.join('')),
+  repeated: fc
+    .tuple(
+      fc.constantFrom('a', '.', '\\s', '[^a]', '(\\w)'),
+      fc.constantFrom('', '', '*', '+', '+?', '*?', '?', '{2,}', '{1,2}'),
+    )
+    .map((parts) => parts.join('')),
   item: fc.oneof(
     { maxDepth: 2 },
-    fc
-      .tuple(fc.constantFrom('a', '.', '\\s', '[^a]', '(\\w)'), fc.constantFrom('', '', '*', '+?', '?'))
-      .map((parts) => parts.join('')),
+    tie('repeated'),
     fc.constantFrom('^', '$', '\\b', '\\B', '\\z', '(?m:^)', '(?m:$)', '(?d:$)'),
     fc.tuple(tie('regex'), tie('regex')).map(([left, right]) => `(${left}|${right})`),
+    fc
+      .tuple(
+        tie('repeated'),
+        fc.constantFrom('', '|'),
+        tie('repeated'),
+        fc.constantFrom('*', '+', '+?', '?', '{0,2}'),
+      )
+      .map(([left, between, right, count]) => `(${left}${between}${right})${count}`),
   ),
 }));
 
 holds(
   t,
-  'RE2 and RegExp find the same match',
+  'the linear engine and RegExp find the same matches',
   1000,
   regexes,
   joined(['a', 'b', 'é', '😀', ' ', '\n', '\r'], 6),
   (pattern, text) => {
     const { root, groupCount } = parseRegex(pattern);
-    const [linear, backtracking] = [linearEngine(root), backtrackingEngine(pattern, root)].map((engine) => {
-      const match = engine.find(text, 0);
-      const groups = match && Array.from({ length: groupCount + 1 }, (_, index) => match.group(index));
-      return JSON.stringify([match?.start, groups, engine.test(text)]);
+    const doubts = doubtfulGroups(root, true);
+    fc.pre(!doubts.has(0));
+    const groups = Array.from({ length: groupCount + 1 }, (_, index) => index).filter(
+      (index) => !doubts.has(index),
+    );
+    const [linear, backtracking] = [linearEngine, backtrackingEngine].map((engineFor) => {
+      const engine = engineFor(pattern, root);
+      const found = [engine.test(text)];
+      for (let from = 0; from <= text.length; ) {
+        const match = engine.find(text, from);
+        if (!match) break;
+        found.push(match.start, groups.map(match.group));
+        from = match.end > match.start ? match.end : nextOffset(text, match.end);
+      }
+      return JSON.stringify(found);
     });
     return linear === backtracking;
   },
@@ -115,6 +139,7 @@ t.test('patterns that stall a backtracking matcher finish', async (t) => {
   t.equal(compileRegex('(a+)+$').test(`${many}!\n`), false);
   t.equal(compileRegex('(a|aa)+\\b!').test(`é${many}`), false);
   t.same(splitByRegex('a*a*a*b')(many, -1), [many]);
+  t.equal(splitByRegex('(a+)+b|a')(many.repeat(10), -1).length, 200_001, 'each search could read to the end');
 });
 
 t.test('what no engine reads as Java does is refused', async (t) => {

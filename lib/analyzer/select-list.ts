@@ -43,9 +43,10 @@ export function resolveSelectList(select: Select, env: Environment): SelectList 
       const generator = resolveGenerator(syntax, aliases, false, own);
       generators.push(generator);
       if (generator.open) outputs.push({ name: '*', value: generator.columns[0], open: {} });
-      else outputs.push(
-        ...generator.columns.map((value) => ({ name: value.name, value, syntax, isAlias, replacing })),
-      );
+      else
+        outputs.push(
+          ...generator.columns.map((value) => ({ name: value.name, value, syntax, isAlias, replacing })),
+        );
     } else if (aliases.length > 1) {
       throw queryError(
         'MULTI_ALIAS_WITHOUT_GENERATOR',

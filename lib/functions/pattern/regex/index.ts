@@ -7,7 +7,7 @@ import { linearEngine } from './linear.js';
 import { type ParsedRegex, parseRegex } from './parse.js';
 import { literalOf, nodesIn, type RegexNode, waysToMatch } from './tree.js';
 
-/** A text goes to RegExp, which is several times faster than RE2, if it cannot take more steps than this. */
+/** A text goes to RegExp, which is several times faster than the linear engine, if it cannot take more steps than this. */
 const STEP_BUDGET = 2 ** 22;
 
 /** RegExp fails to compile a pattern of some tens of thousands of parts. */
@@ -39,6 +39,7 @@ export class Regex {
   /** The longest text that goes to `backtracking`. */
   private readonly backtrackingLimit: number;
   private linear: Engine | undefined;
+  private isMatchInsidePair: boolean | undefined;
 
   constructor(
     readonly pattern: string,
@@ -87,18 +88,19 @@ export class Regex {
 
   private matchesInsidePair(): boolean {
     const halves = '\udc00\udc00';
-    return this.engineFor(halves).find(halves, 1)?.end === 1;
+    this.isMatchInsidePair ??= this.engineFor(halves).find(halves, 1)?.end === 1;
+    return this.isMatchInsidePair;
   }
 
   private engineFor(text: string): Engine {
     if (text.length <= this.backtrackingLimit) return this.backtracking;
-    this.linear ??= linearEngine(this.root) ?? this.backtracking;
+    this.linear ??= linearEngine(this.pattern, this.root) ?? this.backtracking;
     return this.linear;
   }
 }
 
 function longestSafeText(root: RegexNode): number {
-  // RegExp forgets a loop's groups at each turn, so RE2 alone is right about those.
+  // RegExp forgets a loop's groups at each turn, so the linear engine alone is right about those.
   if (doubtfulGroups(root, true).size > 0) return -1;
   if (nodesIn(root).length > MOST_NODES) return -1;
   let length = STEP_BUDGET;
