@@ -6,7 +6,6 @@ import { type Column, caseWhen, type Deferred, type Expr, literal, splitPath } f
 import { Fingerprints } from '../tree/fingerprint.js';
 import type { Aggregator } from '../tree/kernels.js';
 import { quotePath } from '../tree/names.js';
-import type { EventTime } from '../tree/plan.js';
 import { type Aggregate, type AggregateCall, outputOf } from '../tree/plan.js';
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { someNode } from '../tree/traverse.js';
@@ -110,11 +109,7 @@ export function aggregateCall(work: AggregateWork, column: Column, inputs: reado
 }
 
 /** Groups the stage's rows. Its expressions then read keys and aggregates, and nothing else. */
-export function planAggregation(
-  stage: Stage,
-  { keys: groupBy, sets }: Grouping,
-  eventTime: EventTime | undefined,
-): void {
+export function planAggregation(stage: Stage, { keys: groupBy, sets }: Grouping): void {
   const prints = new Fingerprints();
   const works = new Map(
     deferredIn<AggregateWork>(stage.exprs, 'aggregate')
@@ -133,12 +128,10 @@ export function planAggregation(
     }),
   }));
   const { keys, set } = sets ? planSets(stage, plainKeys, sets) : { keys: plainKeys, set: undefined };
-  const watermark = eventTime && keys.includes(eventTime.window) ? eventTime : undefined;
   const aggregate: Aggregate = {
     kind: 'aggregate',
     keys: [...new Set(keys), ...(set ? [set] : [])],
     calls,
-    watermark,
     children: [stage.plan],
   };
   stage.plan = aggregate;

@@ -2,6 +2,7 @@ import { queryError } from '../errors/error.js';
 import { wrongArgumentCount } from '../functions/binding/overloads.js';
 import type { Definition, ScalarDefinition } from '../functions/definition.js';
 import { BUILT_INS } from '../functions/registry.js';
+import { isTimeWindow } from '../tree/event-time.js';
 import { type Expr, variable } from '../tree/expression.js';
 import { printSyntax } from '../tree/print-syntax.js';
 import type { SortItem } from '../tree/query.js';
@@ -33,7 +34,7 @@ export function resolveCall(call: CallSyntax, env: Environment): Expr {
       if (definition.kind === 'aggregate') return deferAggregate(call, definition, env);
       throw queryError('WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE', `${call.name} needs OVER (…).`);
     case 'generator':
-      if (call.name === 'window' && env.timeWindow) return env.timeWindow;
+      if (isTimeWindow(call.name) && env.timeWindow) return env.timeWindow;
       throw queryError(
         'UNSUPPORTED_GENERATOR',
         `${call.name} makes rows, so it cannot be inside an expression.`,

@@ -7,6 +7,7 @@ import { foldName } from '../types/traits.js';
 import { VARIANT } from '../types/types.js';
 import { unify } from './conditions.js';
 import { at, type Context, type Entry, type Relation, shownOf, type Table } from './context.js';
+import { withWatermark } from './event-time.js';
 import { resolve } from './expression.js';
 import { besideRecords, resolveGenerator } from './generator.js';
 import { analyzeJoin } from './join.js';
@@ -33,7 +34,7 @@ export function analyzeFrom(from: From, context: Context, outer: Scope | undefin
       case 'pivot':
         return aliased(analyzePivot(from, context, outer), from.alias);
       case 'watermark':
-        throw queryError('UNSUPPORTED_FEATURE', `${from.kind.toUpperCase()} is not supported.`);
+        return withWatermark(analyzeFrom(from.source, context, outer), from, context);
     }
   });
 }

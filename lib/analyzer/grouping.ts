@@ -1,22 +1,17 @@
-import { queryError } from '../errors/error.js';
 import { nameAt } from '../tree/compose.js';
 import { type Expr, isConstant } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
-import type { EventTime } from '../tree/plan.js';
-import { printSyntax } from '../tree/print-syntax.js';
 import type { Select } from '../tree/query.js';
 import { groupKeysOf, isGroupingSets } from '../tree/query.js';
-import type { CallSyntax, NameSyntax, Syntax } from '../tree/syntax.js';
-import { allNodes, someNode } from '../tree/traverse.js';
+import type { NameSyntax, Syntax } from '../tree/syntax.js';
+import { someNode } from '../tree/traverse.js';
 import { foldName } from '../types/traits.js';
-import type { Relation } from './context.js';
 import { type Environment, resolve } from './expression.js';
-import { resolveGenerator } from './generator.js';
 import type { KeySets } from './grouping-sets.js';
 import { expandSets } from './grouping-sets.js';
 import { meansAll } from './ordering.js';
 import { aliasesOf, byOrdinal, type Output } from './select-list.js';
-import { deferredIn, forbid, Stage } from './stage.js';
+import { deferredIn, forbid } from './stage.js';
 
 export interface Grouping {
   readonly keys: readonly Expr[];
@@ -68,36 +63,4 @@ export function mentionsItself({ name, syntax }: Output): boolean {
 
 export function mentions(syntax: Syntax, name: string): boolean {
   return someNode(syntax, (node) => node.kind === 'name' && foldName(node.parts[0]) === foldName(name));
-}
-
-interface TimeWindowed extends Relation {
-  readonly timeWindow: Expr;
-  readonly eventTime: EventTime | undefined;
-}
-
-/** If the query calls `window(…)`: its source with a row for each window, and the column `window`. */
-export function withTimeWindow(select: Select, source: Relation, env: Environment): TimeWindowed | undefined {
-  const clauses = [...select.items.map(({ expression }) => expression), ...groupKeysOf(select.groupBy)];
-  const isWindow = (node: Syntax): node is CallSyntax => node.kind === 'call' && node.name === 'window';
-  const [call, ...others] = clauses.flatMap(allNodes).filter(isWindow);
-  if (!call) return undefined;
-  const different = others.find((other) => printSyntax(other) !== printSyntax(call));
-  if (different)
-    throw queryError('MULTIPLE_TIME_WINDOWS', 'A SELECT can have only one time window.', {
-      span: different.span,
-    });
-
-  const { builder, catalog } = env.context;
-  const { args, columns, plan } = resolveGenerator(call, [], false, env);
-  forbid(args, ['aggregate', 'subquery'], 'window', 'UNSUPPORTED_GENERATOR');
-  const stage = new Stage(source.plan, builder, []);
-  const time = stage.withColumns((columnFor) => columnFor(args[0]));
-  const [window, isLast] = columns;
-  return {
-    plan: plan(stage.plan, [time, ...args.slice(1)]),
-    entries: [...source.entries, { name: 'window', value: window, hidden: 'fact' }],
-    timeWindow: window,
-    eventTime:
-      catalog.watermark === undefined ? undefined : { window, isLast, time, delay: catalog.watermark },
-  };
 }

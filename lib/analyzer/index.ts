@@ -7,6 +7,7 @@ import { someNode } from '../tree/traverse.js';
 import { VARIANT } from '../types/types.js';
 import type { Builder } from './builder.js';
 import { type Catalog, type Context, type Relation, shownOf, type Watch } from './context.js';
+import { checkWatermarkHasUse } from './event-time.js';
 import { analyzeQuery } from './query.js';
 import { recordOf, toldApart } from './record.js';
 
@@ -38,14 +39,7 @@ export function newContext(sql: string, catalog: Catalog, builder: Builder): Con
 export function analyze(query: Query, sql: string, catalog: Catalog, builder: Builder): Analysis {
   const context = newContext(sql, catalog, builder);
   const relation = analyzeQuery(query, context, undefined);
-  if (
-    catalog.watermark !== undefined &&
-    !someNode(relation.plan, (node) => node.kind === 'aggregate' && node.watermark !== undefined)
-  ) {
-    throw queryError('INVALID_OPTION', 'A watermark closes time windows, but the query has none.', {
-      hint: "Add GROUP BY window(ts, '1 minute').",
-    });
-  }
+  checkWatermarkHasUse(relation.plan, catalog);
   return {
     ...resultOf(relation, builder),
     watches: context.watches,

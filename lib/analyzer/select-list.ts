@@ -1,4 +1,5 @@
 import { queryError } from '../errors/error.js';
+import { isTimeWindow } from '../tree/event-time.js';
 import type { Expr } from '../tree/expression.js';
 import type { Select, SelectItem } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
@@ -39,7 +40,7 @@ export function resolveSelectList(select: Select, env: Environment): SelectList 
       outputs.push(...expandStar(syntax, own));
     } else if (fields) {
       nested.push([[...aliases, ...fields], { name: aliases[0], value: resolve(syntax, own), syntax }]);
-    } else if (isGeneratorCall(syntax, env.context) && syntax.name !== 'window') {
+    } else if (isGeneratorCall(syntax, env.context) && !isTimeWindow(syntax.name)) {
       const generator = resolveGenerator(syntax, aliases, false, own);
       generators.push(generator);
       if (generator.open) outputs.push({ name: '*', value: generator.columns[0], open: {} });
@@ -77,7 +78,7 @@ export function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' |
   const typed = sql.slice(syntax.span.start, syntax.span.end);
   if (syntax.kind === 'literal' && syntax.type.kind === 'string') return { name: syntax.value as string };
   if (syntax.kind === 'field') return { name: syntax.name, longName: typed };
-  if (syntax.kind === 'call' && syntax.name === 'window') return { name: 'window' };
+  if (syntax.kind === 'call' && isTimeWindow(syntax.name)) return { name: syntax.name };
   if (syntax.kind === 'call' && syntax.label) return { name: syntax.label, longName: typed };
   if (syntax.kind !== 'name') return { name: typed };
   return {

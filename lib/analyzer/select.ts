@@ -1,6 +1,6 @@
+import { isTimeWindow } from '../tree/event-time.js';
 import type { Expr } from '../tree/expression.js';
 import { isVolatile, readsOnly } from '../tree/expression.js';
-import type { EventTime } from '../tree/plan.js';
 import { extend, filter, type Item, ONE_ROW, outputOf, type Plan, passing, project } from '../tree/plan.js';
 import type { Select, SortItem } from '../tree/query.js';
 import { someNode } from '../tree/traverse.js';
@@ -8,11 +8,12 @@ import { foldName } from '../types/traits.js';
 import { planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
 import type { Context, Entry, Relation } from './context.js';
+import { withTimeWindow } from './event-time.js';
 import { type Environment, resolveCondition } from './expression.js';
 import { planDistinctOn } from './first-rows.js';
 import { analyzeFrom, scan, withLateralView } from './from.js';
 import type { Grouping } from './grouping.js';
-import { mentionsItself, resolveGroupBy, spansRows, withTimeWindow } from './grouping.js';
+import { mentionsItself, resolveGroupBy, spansRows } from './grouping.js';
 import { withoutUnusedInput } from './implied-input.js';
 import { type Ordering, planSort, resolveOrderBy, resolveResultKeys } from './ordering.js';
 import { recordOf } from './record.js';
@@ -28,7 +29,6 @@ interface Clauses extends SelectList {
   readonly distinctOn: readonly Expr[] | undefined;
   readonly keepsTables: boolean;
   readonly groupBy: Grouping | undefined;
-  readonly eventTime: EventTime | undefined;
   readonly having: Expr | undefined;
   readonly qualify: Expr | undefined;
   readonly orderBy: readonly Ordering[];
@@ -95,7 +95,6 @@ export function analyzeClauses(
     keepsTables: select.keepsTables === true,
     distinctOn: select.distinctOn && resolveResultKeys(select.distinctOn, outputs, env),
     groupBy,
-    eventTime: windowed?.eventTime,
     having:
       select.having &&
       resolveCondition(select.having, havingEnvironment(list.outputs, groupBy?.keys ?? [], env), 'HAVING'),
@@ -152,7 +151,7 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
 
   const aggregated =
     groupBy !== undefined || having !== undefined || deferredIn(exprs, 'aggregate').length > 0;
-  if (aggregated) planAggregation(stage, groupBy ?? { keys: [] }, clauses.eventTime);
+  if (aggregated) planAggregation(stage, groupBy ?? { keys: [] });
   stage.replaceEach(planSubqueries(stage, stage.exprs));
   computeVolatileOnce(stage, outputs);
   if (having) {
@@ -183,7 +182,7 @@ function planClauses(source: Relation, clauses: Clauses, builder: Builder): Rela
     };
   });
   const rowsOfSource = aggregated || distinct ? [] : source.entries;
-  const facts = rowsOfSource.filter(({ hidden, name }) => hidden === 'fact' && name !== 'window');
+  const facts = rowsOfSource.filter(({ hidden, name }) => hidden === 'fact' && !isTimeWindow(name));
   const own = outputs.map((output, index) => entryFor(output, items[index]));
   const entries = [...(clauses.keepsTables ? withTables(own, rowsOfSource) : own), ...facts];
   const result = passing([...new Set(entries.map(({ value }) => value))]);

@@ -9,9 +9,11 @@ import {
   type Held,
   type PhysicalPlan,
   type Pipeline,
+  pipelinesOf,
   type Sink,
   type Stage,
 } from '../physical/plan.js';
+import type { Int64 } from '../values/value.js';
 import { catchUp } from './catch-up.js';
 import { type Facts, type Rows, Runner, type RunnerContext } from './pipeline/runner.js';
 
@@ -44,6 +46,8 @@ const PAUSE: Outcome = { kind: 'pause' };
 export class Execution {
   private readonly operators = new Map<Stage, Operator>();
   private readonly runners = new Map<Pipeline, Runner>();
+  /** The stages with `perWindow` that have taken entries since it last ran. */
+  private readonly unfinished = new Set<Stage>();
   private readonly runnerContext: RunnerContext;
 
   constructor(private readonly context: OperatorContext & Omit<RunnerContext, 'tableOf'>) {
@@ -131,7 +135,9 @@ export class Execution {
   *feed(stage: Stage, entries: Entries): Generator<Outcome, void> {
     const operator = this.operatorOf(stage);
     operator.take(entries);
+    if (stage.perWindow) this.unfinished.add(stage);
     if (stage.live) yield* this.pump(this.heldRunner(this.route(stage.live), stage.live));
+    if (stage.live && operator.watermark) yield* this.afterWindows(stage.live, operator.watermark.value);
     if (this.wants(stage)) operator.settle();
   }
 
@@ -149,6 +155,19 @@ export class Execution {
 
   tableOf(stage: Stage): JoinTable {
     return this.operatorOf(stage) as JoinTable;
+  }
+
+  /** Tells the stage after a pipeline that it has had all the rows of each window that ends by `watermark`. */
+  private *afterWindows(pipeline: Pipeline, watermark: Int64): Generator<Outcome, void> {
+    const { sink } = this.route(pipeline);
+    if (sink.kind === 'result' || !this.wants(sink)) return;
+    if (sink.perWindow) {
+      if (this.unfinished.delete(sink)) yield* this.steps(sink.perWindow) as Generator<Outcome, void>;
+      yield* this.afterWindows(pipelinesOf(sink.perWindow).at(-1) as Pipeline, watermark);
+    } else if (sink.followsWindows) {
+      this.operatorOf(sink).watermark?.reach(watermark);
+      yield* this.feed(sink, new Entries());
+    }
   }
 
   private pass(

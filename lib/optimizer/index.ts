@@ -11,6 +11,7 @@ import { removeNegations } from './expressions/remove-negations.js';
 import { shareSubexpressions } from './expressions/share-subexpressions.js';
 import { simplifyBooleans } from './expressions/simplify-booleans.js';
 import { simplifyLike } from './expressions/simplify-like.js';
+import { followEventTime } from './plans/follow-event-time.js';
 import { inlineTables } from './plans/inline-tables.js';
 import { keepTopOfEach } from './plans/keep-top-of-each.js';
 import { keepTopRows } from './plans/keep-top-rows.js';
@@ -30,7 +31,7 @@ interface Batch {
   readonly rounds: number;
 }
 
-const ESSENTIAL: Batch = { rounds: 1, rules: [inlineTables, decorrelate] };
+const ESSENTIAL: Batch = { rounds: 1, rules: [inlineTables, followEventTime, decorrelate] };
 
 const BATCHES: readonly Batch[] = [
   ESSENTIAL,

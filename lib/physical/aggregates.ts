@@ -1,6 +1,4 @@
 import { Grouping, Groups } from '../operators/aggregate/groups.js';
-import { Watermark } from '../operators/event-time/watermark.js';
-import { WatermarkedGroups } from '../operators/event-time/windows.js';
 import type { AggregateCall as CallSpec, Slot } from '../operators/specs.js';
 import { Spilling } from '../operators/spilling.js';
 import { Share } from '../state/memory.js';
@@ -31,46 +29,27 @@ export function inputsOf(call: {
 }
 
 export function aggregated(given: Feed, node: Aggregate): Feed {
-  const { keys, watermark } = node;
-  // A window that closes frees its groups, so there each group keeps its own distinct values.
-  const [feed, calls] = watermark ? [given, node.calls] : withoutRepeats(given, node);
+  const { keys } = node;
+  const [feed, calls] = withoutRepeats(given, node);
   return (tail) => {
-    const shown = unique([...tail.neededOf(keys), ...(watermark ? [watermark.window] : [])]);
-    const values = unique([
-      ...shown,
-      ...calls.flatMap(inputsOf),
-      ...(watermark ? [watermark.time, watermark.isLast] : []),
-    ]);
+    const shown = tail.neededOf(keys);
+    const values = unique([...shown, ...calls.flatMap(inputsOf)]);
     const spec = {
       width: values.length,
       shown: shown.length,
       hasKeys: keys.length > 0,
       calls: calls.map((call) => callSpec(call, values)),
     };
-    const create: Stage['create'] = ({ memory, backend, settings, clock }) => {
-      const [grouping, share] = [
-        new Grouping(spec, backend),
-        new Share(memory, spec.hasKeys ? 'GROUP BY' : 'An aggregate'),
-      ];
-      if (!watermark) return new Spilling(new Groups(grouping, share));
-      const [window, time, isLast] = [watermark.window, watermark.time, watermark.isLast].map(
-        (column) => slotIn(values)(column).index,
+    const create: Stage['create'] = ({ memory, backend }) =>
+      new Spilling(
+        new Groups(
+          new Grouping(spec, backend),
+          new Share(memory, spec.hasKeys ? 'GROUP BY' : 'An aggregate'),
+        ),
       );
-      return new WatermarkedGroups(
-        grouping,
-        { window, time, isLast },
-        share,
-        new Watermark(watermark.delay, clock, settings),
-      );
-    };
     const columns = [...shown, ...calls.map(({ column }) => column)];
     const key = { purpose: 'equality', parts: keys } as const;
-    const name = watermark ? 'Group by window' : 'Group';
-    return through(
-      { name, key, values, columns, timing: watermark ? 'refuses' : 'waits', create },
-      feed,
-      tail,
-    );
+    return through({ name: 'Group', key, values, columns, timing: 'waits', create }, feed, tail);
   };
 }
 

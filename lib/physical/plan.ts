@@ -112,6 +112,10 @@ export interface Stage {
   readonly consumer: Sink | undefined;
   /** The pipeline that takes its rows as they become ready, unless they all wait for the end. */
   live?: Pipeline;
+  /** Where its entries are the rows of closed time windows: what finishes with them, each time that some have closed. */
+  perWindow?: PhysicalPlan;
+  /** Whether its watermark may keep up with that of the stage before it. */
+  readonly followsWindows?: boolean;
   create(context: OperatorContext): Operator;
 }
 

@@ -3,10 +3,12 @@ import { Kept } from '../operators/kept.js';
 import { Listed } from '../operators/listed.js';
 import { Rounds } from '../operators/rounds.js';
 import { Share } from '../state/memory.js';
+import { isPerWindow } from '../tree/event-time.js';
 import type { Column } from '../tree/expression.js';
 import { type Join, outputOf, type Plan, type Recursive, type Rows } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { aggregated } from './aggregates.js';
+import { closingWindows, forgettingKeys, perWindow } from './event-time.js';
 import { type HashJoin, JOIN_HOLDER, joinSteps } from './joins.js';
 import type { Instruction, PhysicalPlan, Stage } from './plan.js';
 import { firstSeen, limited, relayed, sorted, stageOf, through } from './stages.js';
@@ -47,8 +49,13 @@ class Planner {
   }
 
   private planned(node: Plan): Feed {
+    const below = this.feedOf(node.children[0] as Plan);
+    return isPerWindow(node) ? perWindow(below, (feed) => this.over(feed, node)) : this.over(below, node);
+  }
+
+  /** `below` feeds the rows of the node's first child. */
+  private over(below: Feed, node: Plan): Feed {
     const [child] = node.children as readonly Plan[];
-    const below = this.feedOf(child);
     switch (node.kind) {
       case 'scan':
         return ({ steps, sink }) => [{ kind: 'run', pipeline: { source: node, steps, sink } }];
@@ -63,12 +70,13 @@ class Planner {
       case 'join':
         return this.joined(node);
       case 'aggregate':
-        return aggregated(below, node);
+        return node.watermark ? closingWindows(below, node, node.watermark) : aggregated(below, node);
       case 'window':
         return windowed(below, node);
       case 'sort':
         return sorted(below, outputOf(node), node.keys, 'ORDER BY', node.top);
       case 'distinct':
+        if (node.watermark) return forgettingKeys(below, node, node.watermark);
         return firstSeen(below, outputOf(node), {
           keys: node.keys ?? outputOf(node),
           repeats: 'drop',

@@ -9,7 +9,8 @@ import type { Column } from '../tree/expression.js';
 import type { Instruction, OrderKey, Stage } from './plan.js';
 import { type Feed, Tail } from './tail.js';
 
-export interface StageSpec extends Pick<Stage, 'name' | 'key' | 'order' | 'values' | 'create'> {
+export interface StageSpec
+  extends Pick<Stage, 'name' | 'key' | 'order' | 'values' | 'followsWindows' | 'create'> {
   /** The columns of its rows, by position. By default they are its `values`. */
   readonly columns?: readonly (Column | undefined)[];
   /** `refuses` is live, and may itself refuse a row. */

@@ -3,6 +3,7 @@ import { type Environment, resolve } from '../analyzer/expression.js';
 import { SqlxError } from '../errors/error.js';
 import { wantsNumber } from '../functions/binding/dispatch.js';
 import type { Definition } from '../functions/definition.js';
+import { isTimeWindow } from '../tree/event-time.js';
 import { callOf, type Expr } from '../tree/expression.js';
 import type { CallSyntax, LambdaSyntax, Syntax } from '../tree/syntax.js';
 import { isDatetime, isInterval, isNested, isUntyped, sameType } from '../types/traits.js';
@@ -25,7 +26,7 @@ const TAKES_VARIANT =
 export function translateCall(call: CallSyntax, around: Place, filters: boolean): Syntax {
   const { name, span } = call;
   if (OF_THE_READER.includes(name)) throw cannotExport(`${name}()`, 'Spark gives other values for it.', span);
-  if (name === 'window' && around.timeWindowCall) return around.timeWindowCall;
+  if (isTimeWindow(name) && around.timeWindowCall) return around.timeWindowCall;
   const definition = definitionOf(call, around.context);
   // What decode expands to may be a function that Spark has no name for.
   if (definition.kind === 'macro' && name !== 'decode')

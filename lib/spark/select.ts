@@ -1,12 +1,13 @@
 import type { Relation } from '../analyzer/context.js';
+import { withTimeWindow } from '../analyzer/event-time.js';
 import { resolve } from '../analyzer/expression.js';
 import { analyzeFrom, withLateralView } from '../analyzer/from.js';
 import { isGeneratorCall, resolveGenerator } from '../analyzer/generator.js';
-import { withTimeWindow } from '../analyzer/grouping.js';
 import { Scope } from '../analyzer/scope.js';
 import { aliasesOf, defaultNames, type Output, settleNames } from '../analyzer/select-list.js';
 import { literal } from '../parser/nodes.js';
 import { nameAt } from '../tree/compose.js';
+import { isTimeWindow } from '../tree/event-time.js';
 import { ONE_ROW } from '../tree/plan.js';
 import type { From, LateralView, Select, SelectItem, SortItem } from '../tree/query.js';
 import { groupKeysOf } from '../tree/query.js';
@@ -90,7 +91,7 @@ export function translateSelect(
 
 function translateTimeWindow({ items, groupBy }: Select, place: Place): Syntax | undefined {
   const clauses = [...items.map(({ expression }) => expression), ...groupKeysOf(groupBy)];
-  const call = clauses.flatMap(allNodes).find((node) => node.kind === 'call' && node.name === 'window');
+  const call = clauses.flatMap(allNodes).find((node) => node.kind === 'call' && isTimeWindow(node.name));
   return call && translate(call, place);
 }
 
@@ -104,7 +105,7 @@ function translateItems({ items, span }: Select, around: Place): Column[] {
       continue;
     }
     const source = translate(syntax, place);
-    if (isGeneratorCall(source, place.context) && source.name !== 'window') {
+    if (isGeneratorCall(source, place.context) && !isTimeWindow(source.name)) {
       const made = resolveGenerator(source, aliases, false, place).columns;
       columns.push(...made.map((value) => ({ name: value.name, value, syntax, source, generated: true })));
     } else {

@@ -33,7 +33,7 @@ export function inputsOf(plan: Plan): readonly Column[] {
     case 'sort':
       return plan.keys.map(({ column }) => column);
     case 'distinct':
-      return plan.keys ?? outputOf(plan);
+      return [...(plan.keys ?? outputOf(plan)), ...(plan.watermark ? [plan.watermark.time] : [])];
     default:
       return expressionsOf(plan).flatMap(columnsIn);
   }

@@ -97,7 +97,7 @@ export interface AggregateCall {
 export interface Aggregate extends Node<'aggregate'> {
   readonly keys: readonly Column[];
   readonly calls: readonly AggregateCall[];
-  readonly watermark: EventTime | undefined;
+  readonly watermark?: EventTime | undefined;
 }
 
 /** The time window among the grouping keys, for a watermark to close. */
@@ -107,6 +107,10 @@ export interface EventTime {
   readonly isLast: Column;
   readonly time: Column;
   readonly delay: Int64;
+  /** Whether windows that touch are one. */
+  readonly isSession: boolean;
+  /** Whether the rows come in order of time, from a sort or from closed windows, so that the run's clock plays no part. */
+  readonly isOrdered: boolean;
 }
 
 export interface SortKey extends SortDirection {
@@ -143,6 +147,8 @@ export interface Sort extends Node<'sort'> {
 /** Passes the first row of each key. */
 export interface Distinct extends Node<'distinct'> {
   readonly keys?: readonly Column[];
+  /** With it, a key is forgotten once the watermark has passed its row's time. */
+  readonly watermark?: Pick<EventTime, 'time' | 'delay'>;
 }
 
 export interface Limit extends Node<'limit'> {

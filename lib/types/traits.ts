@@ -16,6 +16,10 @@ export function isText(type: SqlType): boolean {
   return type.kind === 'string' || type.kind === 'cell';
 }
 
+export function isTimestamp({ kind }: SqlType): boolean {
+  return kind === 'timestamp' || kind === 'timestamp_ntz';
+}
+
 export function isDatetime(type: SqlType): type is Extract<SqlType, { kind: DatetimeKind }> {
   return type.kind === 'date' || type.kind === 'timestamp' || type.kind === 'timestamp_ntz';
 }

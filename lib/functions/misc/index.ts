@@ -4,7 +4,7 @@ import { typeName } from '../../types/traits.js';
 import { BIGINT, BOOLEAN, STRING, VOID } from '../../types/types.js';
 import { type Definition, fixed, generic, scalar } from '../definition.js';
 import { ANY, nullable, optional } from '../parameters.js';
-import { timeWindow } from './time-window.js';
+import { sessionWindow, timeWindow, windowTime } from './time-window.js';
 
 /** The hidden column that holds the name of a record's file. */
 export const FILE_NAME = 'input_file_name()';
@@ -15,6 +15,8 @@ function raise(message: string | null): never {
 
 export const miscFunctions: readonly Definition[] = [
   timeWindow,
+  sessionWindow,
+  windowTime,
   scalar({
     name: 'typeof',
     parameters: ['value'],

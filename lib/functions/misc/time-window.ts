@@ -1,17 +1,21 @@
 import { quoted } from '../../errors/display.js';
-import { queryError } from '../../errors/error.js';
+import { queryError, rowError, SqlxError } from '../../errors/error.js';
 import { checkValueSize } from '../../errors/limits.js';
-import { isText } from '../../types/traits.js';
+import { isText, isTimestamp } from '../../types/traits.js';
+import type { Field, SqlType, StructType } from '../../types/types.js';
 import { BOOLEAN, STRING, structType, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/types.js';
-import { toInt64 } from '../../values/int64.js';
+import { exactDifference, exactSum, toInt64 } from '../../values/int64.js';
 import { textInterval } from '../../values/time/interval.js';
 import type { Int64, List } from '../../values/value.js';
 import {
   type CallSite,
   type GeneratorDefinition,
   generating,
+  generic,
   mismatch,
+  rememberLast,
   requireConstant,
+  scalar,
 } from '../definition.js';
 import { exactly, optional, typeClass } from '../parameters.js';
 
@@ -61,6 +65,17 @@ function windowsFor(call: CallSite): (time: Int64) => List[] {
   };
 }
 
+function windowType(time: SqlType): StructType {
+  return structType(['start', 'end'].map((name) => ({ name, type: time })));
+}
+
+function columnsOf(name: string, { types: [time] }: CallSite): Field[] {
+  return [
+    { name, type: windowType(time) },
+    { name: 'is_last', type: BOOLEAN },
+  ];
+}
+
 export const timeWindow: GeneratorDefinition = {
   kind: 'generator',
   name: 'window',
@@ -75,14 +90,74 @@ export const timeWindow: GeneratorDefinition = {
   ],
   signatures: [TIMESTAMP, exactly(TIMESTAMP_NTZ)].map((time) =>
     generating([time, DURATION, optional(DURATION), optional(DURATION)], 'STRUCT<start, end>', (call) => {
-      const type = structType(['start', 'end'].map((name) => ({ name, type: call.types[0] })));
-      return {
-        columns: [
-          { name: 'window', type },
-          { name: 'is_last', type: BOOLEAN },
-        ],
-        kernel: windowsFor(call),
-      };
+      return { columns: columnsOf('window', call), kernel: windowsFor(call) };
     }),
   ),
 };
+
+/** A gap can come from the data, so one that cannot be read is that row's error. */
+function gapOf(text: string): Int64 {
+  try {
+    return parseDuration(text);
+  } catch (error) {
+    throw error instanceof SqlxError ? rowError(error.code, error.reason, { hint: error.hint }) : error;
+  }
+}
+
+/** The session that a row would be alone. With a gap that is not positive it is in none. */
+function ownSession(call: CallSite): (time: Int64, gap: Int64 | string) => List[] {
+  const constant = call.constant(1);
+  if (typeof constant === 'string') parseDuration(constant);
+  const parsed = rememberLast(gapOf);
+  return (time, gap) => {
+    const length = typeof gap === 'string' ? parsed(gap) : gap;
+    return length > 0 ? [[[time, exactSum(time, length)], true]] : [];
+  };
+}
+
+export const sessionWindow: GeneratorDefinition = {
+  kind: 'generator',
+  name: 'session_window',
+  parameters: ['time', 'gap'],
+  summary:
+    'For GROUP BY: rows are of one session while each comes within the gap of the one before. The result is the column `session_window`, with `start` and `end`.',
+  examples: [
+    [
+      "session_window.end, count(*) FROM VALUES (TIMESTAMP '2030-01-01 09:07:00'), (TIMESTAMP '2030-01-01 09:10:00') AS t(ts) GROUP BY session_window(ts, '5 minutes')",
+      '"2030-01-01T09:15:00.000Z", 2',
+    ],
+  ],
+  signatures: [TIMESTAMP, exactly(TIMESTAMP_NTZ)].map((time) =>
+    generating([time, DURATION], 'STRUCT<start, end>', (call) => ({
+      columns: columnsOf('session_window', call),
+      kernel: ownSession(call),
+    })),
+  ),
+};
+
+const TIME_WINDOW = typeClass<List>(
+  'STRUCT<start, end>',
+  (type) =>
+    type.kind === 'struct' &&
+    type.fields.map(({ name }) => name).join() === 'start,end' &&
+    isTimestamp(type.fields[1].type),
+  { fromNull: windowType(TIMESTAMP) },
+);
+
+export const windowTime = scalar({
+  name: 'window_time',
+  parameters: ['window'],
+  summary: 'The last instant of a time window or a session: a microsecond before its end.',
+  examples: [
+    [
+      "window_time(window) FROM VALUES (TIMESTAMP '2030-01-01 09:07:00') AS t(ts) GROUP BY window(ts, '5 minutes')",
+      '"2030-01-01T09:09:59.999999Z"',
+    ],
+  ],
+  signatures: [
+    generic([TIME_WINDOW], TIMESTAMP, ({ types: [window] }) => ({
+      returns: (window as StructType).fields[1].type,
+      kernel: ([, end]) => (end === null ? null : exactDifference(end as Int64, 1)),
+    })),
+  ],
+});

@@ -1,5 +1,6 @@
-import { saveValues } from '../../batch/held-row.js';
-import type { EntrySink } from '../../batch/page.js';
+import { keySizeOf } from '../../batch/entry.js';
+import { savedValues, saveValues } from '../../batch/held-row.js';
+import type { EntrySink, Page } from '../../batch/page.js';
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { option } from '../../errors/option-names.js';
 import { TIMESTAMP } from '../../types/types.js';
@@ -70,12 +71,13 @@ export class Watermark {
     );
   }
 
-  /** It comes before the operator's other entries, and is the only one with no key. */
+  /** It comes before the operator's other entries. */
   save(sink: EntrySink): void {
     saveValues(sink, [this.newest, this.reached]);
   }
 
-  restore([newest, reached]: readonly unknown[]): void {
+  restore(page: Page, at: number): void {
+    const [newest, reached] = savedValues(page, at);
     this.newest = newest as Int64;
     this.clock.note(this.newest);
     this.clock.takeRecent();
@@ -94,4 +96,9 @@ export class Watermark {
   private text(time: Int64): string {
     return isoTextFor(TIMESTAMP, this.settings)(time);
   }
+}
+
+/** Of an operator's saved entries, only its watermark has no key and two values. */
+export function isSavedWatermark(page: Page, at: number): boolean {
+  return keySizeOf(page.words, at) === 0 && savedValues(page, at).length === 2;
 }

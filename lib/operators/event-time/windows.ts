@@ -1,4 +1,4 @@
-import { hasFlag, keySizeOf, STATE } from '../../batch/entry.js';
+import { hasFlag, STATE } from '../../batch/entry.js';
 import { type HeldRow, savedValues } from '../../batch/held-row.js';
 import { Entries, type EntrySink, type Page } from '../../batch/page.js';
 import type { Share } from '../../state/memory.js';
@@ -7,6 +7,7 @@ import { type Grouping, Groups } from '../aggregate/groups.js';
 import type { Operator } from '../operator.js';
 import type { WatermarkSpec } from '../specs.js';
 import type { Watermark } from './watermark.js';
+import { isSavedWatermark } from './watermark.js';
 
 /** Groups by event time, and gives a window's groups when the newest time less the delay reaches its end. */
 export class WatermarkedGroups implements Operator {
@@ -73,21 +74,20 @@ export class WatermarkedGroups implements Operator {
     const { input } = this.grouping;
     input.moveTo(page, at);
     const end = endOf(input.value(spec.window));
-    const time = input.value(spec.time) as Int64 | null;
-    if (time !== null && (end <= watermark.value || watermark.isFuture(time))) {
+    const time = input.value(spec.time) as Int64;
+    if (end <= watermark.value || watermark.isFuture(time)) {
       // The last of a row's sliding windows speaks for them all.
       if (input.value(spec.isLast) !== true) return;
       this.row.moveTo(page, at);
       throw end <= watermark.value ? watermark.lateRow(time, 'its window closed') : watermark.futureRow(time);
     }
     this.groupsOf(end).add(page, at);
-    if (time !== null) watermark.accept(time);
+    watermark.accept(time);
   }
 
   private restore(page: Page, at: number): void {
-    const values = savedValues(page, at);
-    if (keySizeOf(page.words, at) === 0) this.watermark.restore(values);
-    else this.groupsOf(endOf(values[this.spec.window] as Value)).add(page, at);
+    if (isSavedWatermark(page, at)) this.watermark.restore(page, at);
+    else this.groupsOf(endOf(savedValues(page, at)[this.spec.window] as Value)).add(page, at);
   }
 
   private groupsOf(end: Int64): Groups {
@@ -109,7 +109,6 @@ export class WatermarkedGroups implements Operator {
   }
 }
 
-/** A row with no time has no window, and its group waits for the end of the input. */
 function endOf(window: Value): Int64 {
-  return window === null ? Infinity : ((window as List)[1] as Int64);
+  return (window as List)[1] as Int64;
 }
