@@ -84,9 +84,9 @@ export function scan(table: string | undefined, { builder, catalog }: Context): 
       open: { origin: { table, path: [] }, known: (schema as Table).known },
     });
   }
-  for (const { name, type } of schema.fields) {
+  for (const { name, type, trusted } of schema.fields) {
     const column = builder.column(name, type);
-    reads.push({ column, path: [name] });
+    reads.push({ column, path: [name], trusted });
     entries.push({ name, value: column, replaces: schema.open });
   }
   for (const { name, type } of table === undefined ? catalog.facts : []) {

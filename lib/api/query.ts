@@ -40,7 +40,7 @@ export function compileQuery<Row, Stream>(
   extras: Extras = {},
 ): QueryBase<Row> & { transform(options?: RunOptions): Stream } {
   const statement = prepare(sql, options, extras);
-  if (options.input === 'csv' || options.input === 'tsv') statement.check();
+  if (options.input === 'csv' || options.input === 'tsv' || options.input === 'parquet') statement.check();
   else statement.programFor();
 
   const resolve = (overrides: RunOptions): Resolved => {

@@ -44,7 +44,10 @@ export class Statement {
 
   /** The query, bound to an input. With none it is bound as for JSON or objects. */
   programFor(input: Schema = this.parts.declared ?? OPEN_SCHEMA): Program {
-    const key = JSON.stringify([input.open, input.fields.map(({ name, type }) => [name, typeKey(type)])]);
+    const key = JSON.stringify([
+      input.open,
+      input.fields.map(({ name, type, trusted }) => [name, typeKey(type), trusted]),
+    ]);
     const { parts } = this;
     const program =
       this.programs.get(key) ?? new Program(parts, { ...parts, input }, parts.settings, parts.optimized);

@@ -1,7 +1,7 @@
 import type { Table } from '../analyzer/context.js';
 import { isRowError } from '../errors/error.js';
 import type { Warning } from '../errors/warnings.js';
-import type { StreamInput, StreamLayout } from '../formats/format.js';
+import type { FileInput, RandomAccess, StreamInput, StreamLayout } from '../formats/format.js';
 import { inputNamed, schemaOf } from '../formats/index.js';
 import { ObjectCursor } from '../formats/objects/cursor.js';
 import { fieldNames } from '../formats/objects/fields.js';
@@ -9,7 +9,7 @@ import type { ReaderOptions, RecordCursor, WantedField } from '../formats/reader
 import { type Schema, VARIANT } from '../types/types.js';
 import type { Settings } from '../values/value.js';
 import type { Rows } from './pipeline/runner.js';
-import { layoutAt, notesOf } from './reading/layout.js';
+import { fileInputOf, layoutAt, notesOf } from './reading/layout.js';
 
 export interface Records extends Rows {
   readonly cursor: RecordCursor;
@@ -79,6 +79,8 @@ export function tableOfObjects(name: string, rows: readonly unknown[], settings:
 }
 
 export function tableOfBytes(path: string, bytes: Buffer, sql: string, options: ReaderOptions): HeldTable {
+  const input = fileInputOf(path, bytes, options);
+  if (input) return tableOfParts(path, bytes, input, options);
   const found = layoutAt(path, bytes, true, options) as StreamLayout | 'empty';
   const layout =
     found === 'empty'
@@ -102,6 +104,33 @@ export function tableOfBytes(path: string, bytes: Buffer, sql: string, options: 
   return {
     ...schema,
     known: schema.open ? known : undefined,
+    size: bytes.length,
+    source: path,
+    notes: notesOf(layout, path),
+    records,
+  };
+}
+
+function tableOfParts(path: string, bytes: Buffer, input: FileInput, options: ReaderOptions): HeldTable {
+  const file: RandomAccess = {
+    size: bytes.length,
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+  };
+  const layout = input.inspect(file, options);
+  const records = (fields: readonly WantedField[]): Records => {
+    const cursor = input.reader(layout, file, fields, options);
+    const parts = cursor.parts([]);
+    const next = (): boolean => {
+      while (!cursor.next()) {
+        if (parts.length === 0) return false;
+        cursor.load(parts.shift() as number);
+      }
+      return true;
+    };
+    return { cursor, next };
+  };
+  return {
+    ...schemaOf([layout], undefined),
     size: bytes.length,
     source: path,
     notes: notesOf(layout, path),

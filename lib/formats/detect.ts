@@ -5,6 +5,8 @@ import type { InputOptions } from './options.js';
 
 /** No more than this is looked at. */
 const HEAD_SIZE = 256 * 1024;
+/** The magic bytes, and the first of a page's header or of the footer. */
+const PARQUET_START = 'PAR1\x15';
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 
 /** The first bytes, as Latin-1, of files that people pipe in by mistake, and what to do with each. */
@@ -15,7 +17,7 @@ const SIGNATURES: readonly (readonly [start: string, what: string, hint: () => s
   ['\x28\xb5\x2f\xfd', 'zstd data', () => 'Pipe it through zstd -d, or name a file that ends in .zst.'],
   ['PK\x03\x04', 'a zip archive or an Excel workbook', () => 'Unzip it, or save the sheet as CSV.'],
   ['\xd0\xcf\x11\xe0', 'an Excel workbook', () => 'Save the sheet as CSV.'],
-  ['PAR1\x15', 'a Parquet file', () => 'Name a file that ends in .parquet.'],
+  [PARQUET_START, 'a Parquet file', () => `Pass ${option('input', 'parquet')}.`],
 ];
 
 /** The format that the options name or imply, given the one that the file's name suggests. */
@@ -25,6 +27,10 @@ export function formatByOptions(
 ): InputFormat | undefined {
   const saysCsv = options.delimiter !== undefined || options.header === false;
   return (options.input as InputFormat | undefined) ?? byName ?? (saysCsv ? 'csv' : undefined);
+}
+
+export function isParquet(head: Buffer): boolean {
+  return head.toString('latin1', 0, PARQUET_START.length) === PARQUET_START;
 }
 
 /** Refuses what is known not to be UTF-8 text. False asks for more bytes. */

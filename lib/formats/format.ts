@@ -53,23 +53,30 @@ export interface RandomAccess {
   read(offset: number, length: number): Uint8Array;
 }
 
-/** A test that every wanted record passes: the field, compared so with one of the values, is true. */
+/** What a file's index says of one field's values in one part. */
+export interface Extent {
+  readonly mayBeNull: boolean;
+  /** Each value but NULL lies within one of these. They are absent where no bounds are known. */
+  readonly ranges?: readonly (readonly [least: Present, greatest: Present])[];
+}
+
+/** A test of one field that every wanted record passes. */
 export interface FieldTest {
   readonly field: WantedField;
-  readonly operator: '=' | '<' | '<=' | '>' | '>=';
-  readonly values: readonly Present[];
+  /** False only if no value in the extent can pass. */
+  mayPass(extent: Extent): boolean;
 }
 
 /** A format that is read in parts, such as row groups, which it finds from an index of its own. */
 export interface FileInput<Layout extends SourceLayout = SourceLayout> {
   readonly access: 'file';
-  inspect(file: RandomAccess, options: InputOptions): Promise<Layout>;
+  inspect(file: RandomAccess, options: InputOptions): Layout;
   reader(
     layout: Layout,
     file: RandomAccess,
     fields: readonly WantedField[],
     options: ReaderOptions,
-  ): Promise<PartReader>;
+  ): PartReader;
 }
 
 /** Its `line` is the record's position in the file, from 1. */
@@ -77,7 +84,7 @@ export interface PartReader extends RecordCursor {
   /** The parts that may hold a record that passes all the tests, in order. */
   parts(tests: readonly FieldTest[]): number[];
   /** Makes the part's records the next ones. */
-  load(part: number): Promise<void>;
+  load(part: number): void;
   /** Moves to the part's next record, if there is one. For a bad one it moves, then throws a row error. */
   next(): boolean;
 }

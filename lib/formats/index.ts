@@ -1,8 +1,9 @@
 import { csvInput } from './csv/input.js';
-import { formatByContent, formatByOptions, isText } from './detect.js';
+import { formatByContent, formatByOptions, isParquet, isText } from './detect.js';
 import type { FileInput, Format, StreamInput } from './format.js';
 import { jsonInput } from './json/input.js';
 import type { InputOptions } from './options.js';
+import { parquetInput } from './parquet/input.js';
 import type { RowWriter, WriterOptions } from './writer.js';
 import { WRITERS } from './writers.js';
 
@@ -14,6 +15,7 @@ const INPUTS = {
   json: { extensions: ['json'], input: jsonInput },
   csv: { extensions: ['csv'], input: csvInput() },
   tsv: { extensions: ['tsv', 'tab'], input: csvInput('\t') },
+  parquet: { extensions: ['parquet', 'pq'], input: parquetInput },
 } satisfies Record<string, Format>;
 
 export type InputFormat = keyof typeof INPUTS;
@@ -56,5 +58,6 @@ export function inputFormatOf(
 ): InputFormat | undefined {
   const named = formatByOptions(options, formatByName(name ?? ''));
   if (named && inputNamed(named).access === 'file') return named;
+  if (!options.input && isParquet(head)) return 'parquet';
   return isText(head, ended) ? (named ?? formatByContent(head, ended)) : undefined;
 }

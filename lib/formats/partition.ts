@@ -1,8 +1,8 @@
-import { foldName } from '../types/traits.js';
+import { foldName, matchName, sameType } from '../types/traits.js';
 import { BIGINT, CELL, type Field } from '../types/types.js';
 import { type AddedField, addFields } from './added-fields.js';
 import { boxedCell } from './cells.js';
-import type { PartReader, SourceLayout } from './format.js';
+import type { FieldTest, PartReader, SourceLayout } from './format.js';
 import type { ByteReader, ReaderOptions, WantedField } from './reader.js';
 
 /** The columns that the `key=value` folders above a file stand for, outermost first. It is plain data. */
@@ -38,7 +38,10 @@ function unescaped(text: string): string {
 export function partitionedLayout(layout: SourceLayout, partition: Partition): SourceLayout {
   if (partition.length === 0) return layout;
   const own = layout.columns?.filter(({ name }) => !isKeyOf(partition, name));
-  return { ...layout, columns: own && [...own, ...partition.map(({ name, type }) => ({ name, type }))] };
+  return {
+    ...layout,
+    columns: own && [...own, ...partition.map(({ name, type }) => ({ name, type, trusted: true }))],
+  };
 }
 
 /** Makes a reader give the folders' columns too. `current` has the same keys for every file that it reads. */
@@ -56,9 +59,20 @@ export function addPartition(
   });
   addFields(reader, fields, added, 'last', options);
   if (!('parts' in reader)) return;
-  // A file's statistics say nothing of its folders.
   const parts = reader.parts.bind(reader);
-  reader.parts = (tests) => parts(tests.filter(({ field }) => !isKeyOf(partition, field.path[0] ?? '')));
+  reader.parts = (tests) => {
+    const ofFolders = tests.filter(({ field }) => isKeyOf(partition, field.path[0] ?? ''));
+    const isWanted = ofFolders.every((test) => mayPassFolder(test, partition));
+    return isWanted ? parts(tests.filter((test) => !ofFolders.includes(test))) : [];
+  };
+}
+
+function mayPassFolder({ field, mayPass }: FieldTest, partition: Partition): boolean {
+  const [{ type, text }] = matchName(partition, field.path[0]);
+  if (!sameType(type, field.type)) return true;
+  if (text === null) return mayPass({ mayBeNull: true, ranges: [] });
+  const value = type.kind === 'cell' ? text : Number(text);
+  return mayPass({ mayBeNull: false, ranges: [[value, value]] });
 }
 
 function isKeyOf(partition: Partition, name: string): boolean {

@@ -2,6 +2,8 @@ import { awaitingColumns } from './all-columns.js';
 import { csvWriter, excelWriter, tsvWriter } from './csv/writer.js';
 import { flattening } from './flatten.js';
 import { jsonArrayWriter, ndjsonWriter } from './json/writer.js';
+import { ParquetWriter } from './parquet/writing/writer.js';
+import { settlingTypes } from './survey/settle.js';
 import { logfmtWriter } from './text/logfmt.js';
 import { markdownWriter } from './text/markdown.js';
 import { prettyWriter } from './text/pretty.js';
@@ -22,4 +24,5 @@ export const WRITERS = {
   vertical: flattening(verticalWriter),
   markdown: flattening(awaitingColumns(markdownWriter)),
   logfmt: flattening(logfmtWriter),
+  parquet: flattening(settlingTypes((columns, options) => new ParquetWriter(columns, options))),
 };

@@ -1,3 +1,4 @@
+import { isUntyped } from '../types/traits.js';
 import type { Int64, Present } from '../values/value.js';
 import { type Column, chain, type Expr } from './expression.js';
 import type { Aggregator, RowsKernel, WindowKernel } from './kernels.js';
@@ -37,9 +38,14 @@ export interface Scan extends Node<'scan', readonly []> {
 
 export type Read =
   /** An empty path is the whole record. */
-  | { readonly column: Column; readonly path: readonly string[] }
+  | { readonly column: Column; readonly path: readonly string[]; readonly trusted?: boolean | undefined }
   /** Something known about the record, such as its file's name. */
   | { readonly column: Column; readonly fact: string };
+
+/** A declared column is read for every record, because that is what checks it. */
+export function isChecked(read: Read): boolean {
+  return 'path' in read && !read.trusted && !isUntyped(read.column.type);
+}
 
 export interface Rows extends Node<'rows', readonly []> {
   readonly columns: readonly Column[];

@@ -55,6 +55,8 @@ export interface MapType {
 export interface Field {
   readonly name: string;
   readonly type: SqlType;
+  /** For a source's column: its format vouches for the type, so a value that is not used need not be read. */
+  readonly trusted?: boolean | undefined;
 }
 
 export interface StructType {

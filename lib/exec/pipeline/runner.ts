@@ -6,7 +6,7 @@ import type { Cursor } from '../../formats/reader.js';
 import type { OutputRow } from '../../formats/writer.js';
 import type { Pipeline, Stage } from '../../physical/plan.js';
 import type { KeyIndex } from '../../state/key-table.js';
-import { isUntyped } from '../../types/traits.js';
+import { isChecked } from '../../tree/plan.js';
 import type { Settings, Value } from '../../values/value.js';
 import { type Action, Bindings, type Passing } from './bindings.js';
 import { EntryWriter } from './entry-writer.js';
@@ -201,8 +201,7 @@ function bindSource({ source }: Pipeline, cursor: Cursor, facts: Facts, bindings
   const fields = source.reads.filter((read) => 'path' in read).map(({ column }) => column);
   for (const [index, column] of fields.entries()) bindings.bindField(column, cursor, index);
   for (const read of source.reads) if ('fact' in read) bindings.bindGetter(read.column, facts(read.fact));
-  // A declared column is read for every record, because that is what checks it.
-  const declared = fields.filter(({ type }) => !isUntyped(type)).map((column) => ({ column, expr: column }));
+  const declared = source.reads.filter(isChecked).map(({ column }) => ({ column, expr: column }));
   return declared.length > 0 ? [{ action: bindings.assign(declared) }] : [];
 }
 

@@ -18,21 +18,35 @@ export async function layoutOf(
   const chunks: Uint8Array[] = [];
   let [size, examined] = [0, 0];
   try {
-    const named = inputFormatOf(source.name, Buffer.alloc(0), false, options);
-    const input = named && inputNamed(named);
-    if (input?.access === 'file') return await fileLayoutOf(source, input, options, host.files as Files);
+    const fileInputAt = (head: Buffer): FileInput | undefined => fileInputOf(source.name, head, options);
+    const named = fileInputAt(Buffer.alloc(0));
+    if (named) return await fileLayoutOf(source, named, options, host);
     for await (const chunk of source.read('peek')) {
       size += chunk.length;
       chunks.push(Buffer.from(chunk));
       if (size > EAGER_BYTES && size < 2 * examined) continue;
       examined = size;
-      const layout = layoutAt(source.name, Buffer.concat(chunks), false, options);
+      const head = Buffer.concat(chunks);
+      const found = fileInputAt(head);
+      if (found) return await fileLayoutOf(source, found, options, host);
+      const layout = layoutAt(source.name, head, false, options);
       if (layout) return layout;
     }
     return layoutAt(source.name, Buffer.concat(chunks), true, options) as SourceLayout | 'empty';
   } catch (error) {
     throw host.readError(error, source.name);
   }
+}
+
+/** The format of a source that starts with `head`, if it is one that is read at any offset. */
+export function fileInputOf(
+  name: string | undefined,
+  head: Buffer,
+  options: InputOptions,
+): FileInput | undefined {
+  const format = inputFormatOf(name, head, false, options);
+  const input = format && inputNamed(format);
+  return input?.access === 'file' ? input : undefined;
 }
 
 /** The layout of a stream that starts with `head`, or undefined until enough of it has come. */
@@ -47,19 +61,21 @@ export function layoutAt(
 }
 
 async function fileLayoutOf(
-  { seekable }: ByteSource,
+  source: ByteSource,
   input: FileInput,
   options: InputOptions,
-  files: Files,
+  host: Host,
 ): Promise<SourceLayout> {
+  if (source.copy) return input.inspect(await source.copy(), options);
+  const [{ seekable }, files] = [source, host.files as Files];
   if (!seekable) {
-    throw runError('IO_ERROR', 'This format is read from its end, so it must be a plain file.', {
-      hint: 'Save the data in a file that is not compressed, and name that.',
+    throw runError('IO_ERROR', 'Parquet is read from its end, so the file cannot be compressed as a whole.', {
+      hint: 'Decompress it first, to a file or a pipe.',
     });
   }
   const handle = files.open(seekable.path);
   try {
-    return await input.inspect(randomAccess(files, handle, seekable.size), options);
+    return input.inspect(randomAccess(files, handle, seekable.size), options);
   } finally {
     files.close(handle);
   }

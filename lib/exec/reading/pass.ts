@@ -9,6 +9,7 @@ import type { Scan } from '../../tree/plan.js';
 import type { Files } from '../host.js';
 import { type Run, tableOf } from '../run.js';
 import { chunksOf, rangesOf } from './cut.js';
+import { fieldTestsOf } from './field-tests.js';
 import type { OpenedSource, SourceInfo, Split } from './split.js';
 import { type Attempt, partsOf, SplitReader } from './split-reader.js';
 
@@ -78,7 +79,8 @@ export class Pass {
       if (opened.layout === 'empty') continue;
       try {
         const source = this.open(opened, opened.layout);
-        if (inputNamed(source.layout.format).access === 'file') yield* await this.partsOf(source);
+        if (inputNamed(source.layout.format).access === 'file')
+          yield* this.partsOf({ ...source, copy: await opened.source.copy?.() });
         else if (source.file) yield* rangesOf(source, host.files as Files, size);
         else yield* chunksOf(source, opened.source.read(use));
       } catch (error) {
@@ -92,7 +94,7 @@ export class Pass {
     const { run, reader } = this;
     this.begin(split);
     try {
-      if (split.isFirst || split.kind === 'part' || !this.isInPlace) await reader.moveTo(split, this.line);
+      if (split.isFirst || split.kind === 'part' || !this.isInPlace) reader.moveTo(split, this.line);
       this.isInPlace = true;
       run.lineShift = 0;
       for (const position of reader.blocks(split)) {
@@ -167,8 +169,8 @@ export class Pass {
     return { name, layout, options, partition, file, kind: this.kinds.get(key) as number };
   }
 
-  private async partsOf(source: SourceInfo): Promise<Split[]> {
-    const parts = await partsOf(source, this.reader.context);
+  private partsOf(source: SourceInfo): Split[] {
+    const parts = partsOf(source, this.reader.context, fieldTestsOf(this.planned, this.run.program.settings));
     if (parts.length === 0) this.release(source);
     return parts.map((part, index) => ({
       kind: 'part',

@@ -1,3 +1,4 @@
+import type { RandomAccess } from '../../formats/format.js';
 import type { SpillFile } from '../../state/spill-space.js';
 import type { Host } from '../host.js';
 import type { ByteSource, Use } from './source.js';
@@ -15,6 +16,7 @@ export class PipeSource implements ByteSource {
   private keptSize = 0;
   /** The chunk that has been asked for. If its reader leaves before it comes, it is the next reader's. */
   private coming: Promise<Uint8Array | undefined> | undefined;
+  private whole: Promise<RandomAccess> | undefined;
   private reader = 0;
   private closed = false;
 
@@ -45,6 +47,11 @@ export class PipeSource implements ByteSource {
     }
   }
 
+  copy(): Promise<RandomAccess> {
+    this.whole ??= this.keepAll();
+    return this.whole;
+  }
+
   close(): void {
     this.closed = true;
     this.pipe.destroy();
@@ -59,6 +66,18 @@ export class PipeSource implements ByteSource {
       if (this.closed) return undefined;
       throw error;
     }
+  }
+
+  private async keepAll(): Promise<RandomAccess> {
+    for (const chunk of this.peeked.splice(0)) this.keep(chunk);
+    for await (const _ of this.read('again'));
+    return {
+      size: this.keptSize,
+      read: (offset, length) => {
+        const bytes = new Uint8Array(length);
+        return bytes.subarray(0, this.kept?.read(bytes, offset) ?? 0);
+      },
+    };
   }
 
   private keep(chunk: Uint8Array): void {

@@ -1,3 +1,4 @@
+import type { RandomAccess } from '../../formats/format.js';
 import type { Partition } from '../../formats/partition.js';
 
 /** `peek` reads a little, to find the format and header. `again` reads all, and so does `last`, for the last time. */
@@ -17,6 +18,8 @@ export interface ByteSource {
   readonly bytesRead: number;
   /** Its UTF-8 bytes from the start. A chunk is valid until the next is asked for. */
   read(use: Use): AsyncIterable<Uint8Array>;
+  /** For a pipe: waits for its end, and gives a temporary copy of all its bytes. */
+  copy?(): Promise<RandomAccess>;
   /** Ends any read in progress, and frees all that it holds. */
   close(): void;
 }

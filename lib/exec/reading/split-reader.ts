@@ -1,7 +1,7 @@
 import type { Fault } from '../../batch/batch.js';
 import type { Page } from '../../batch/page.js';
 import { collectingWarnings, type Suspicions, suspicionsIn, type Warning } from '../../errors/warnings.js';
-import type { PartReader, StreamLayout } from '../../formats/format.js';
+import type { FieldTest, PartReader, StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
 import { addPartition } from '../../formats/partition.js';
 import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader.js';
@@ -62,9 +62,9 @@ export class SplitReader {
   }
 
   /** Gets ready for a split that starts a record, on the given line. */
-  async moveTo(split: Split, line: number): Promise<void> {
-    await this.open(split.source);
-    if (split.kind === 'part') await (this.cursor as PartReader).load(split.part);
+  moveTo(split: Split, line: number): void {
+    this.open(split.source);
+    if (split.kind === 'part') (this.cursor as PartReader).load(split.part);
     else (this.cursor as ByteReader).restart(split.offset, line);
   }
 
@@ -91,7 +91,7 @@ export class SplitReader {
   /** Runs a split on the guess that it starts a record, into `buffer`. Undefined says that it must be read in its turn. */
   async attempt(split: Split, buffer: ArrayBufferLike): Promise<Attempt | undefined> {
     const raised = new Map<string, Warning>();
-    await this.moveTo(split, 1);
+    this.moveTo(split, 1);
     const { runner } = this;
     const output = runner.batch.output as Page;
     const own = output.bytes.buffer;
@@ -135,11 +135,11 @@ export class SplitReader {
     return room.length;
   }
 
-  private async open(source: SourceInfo): Promise<void> {
+  private open(source: SourceInfo): void {
     const isSameKind = this.source?.kind === source.kind;
     this.source = source;
     if (isSameKind) return;
-    const cursor = await readerOf(source, this.context, () => this.source as SourceInfo);
+    const cursor = readerOf(source, this.context, () => this.source as SourceInfo);
     this.cursor = cursor;
     this.runner = this.context.runnerFor(
       { cursor, next: cursor.next.bind(cursor) },
@@ -151,19 +151,19 @@ export class SplitReader {
 type ReaderContext = Omit<ReadingContext, 'runnerFor'>;
 
 /** `current` gives the source that the reader is at, if it goes on to others of this kind. */
-export async function readerOf(
+export function readerOf(
   source: SourceInfo,
   { fields, settings, scanner, files }: ReaderContext,
   current = () => source,
-): Promise<ByteReader | PartReader> {
+): ByteReader | PartReader {
   const { layout, file } = source;
   const [input, options] = [inputNamed(layout.format), { ...source.options, settings, scanner }];
   const reader =
     input.access === 'stream'
       ? input.reader(layout as StreamLayout, fields, options)
-      : await input.reader(
+      : input.reader(
           layout,
-          randomAccess(files as Files, file?.handle as number, file?.size as number),
+          source.copy ?? randomAccess(files as Files, file?.handle as number, file?.size as number),
           fields,
           options,
         );
@@ -171,6 +171,6 @@ export async function readerOf(
   return reader;
 }
 
-export async function partsOf(source: SourceInfo, context: ReaderContext): Promise<number[]> {
-  return ((await readerOf(source, context)) as PartReader).parts([]);
+export function partsOf(source: SourceInfo, context: ReaderContext, tests: readonly FieldTest[]): number[] {
+  return (readerOf(source, context) as PartReader).parts(tests);
 }

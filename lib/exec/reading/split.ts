@@ -1,4 +1,4 @@
-import type { SourceLayout } from '../../formats/format.js';
+import type { RandomAccess, SourceLayout } from '../../formats/format.js';
 import type { InputOptions } from '../../formats/options.js';
 import type { Partition } from '../../formats/partition.js';
 import type { ByteSource } from './source.js';
@@ -20,6 +20,8 @@ export interface SourceInfo {
   readonly kind: number;
   /** Present for a file that can be read at any offset. */
   readonly file?: { readonly handle: number; readonly size: number } | undefined;
+  /** Takes the place of `file` for a pipe whose format is read at any offset. No other thread can read it. */
+  readonly copy?: RandomAccess | undefined;
 }
 
 /** A stretch of a source, which one thread reads. */

@@ -1,4 +1,5 @@
 import type { PartReader, StreamLayout } from '../../formats/format.js';
+import { inputNamed } from '../../formats/index.js';
 import type { ByteReader, WantedField } from '../../formats/reader.js';
 import type { Settings } from '../../values/value.js';
 import type { Host } from '../host.js';
@@ -23,12 +24,16 @@ export async function* readersOver(
   const { name, seekable, partition } = source;
   const file = seekable && files && { handle: files.open(seekable.path), size: seekable.size };
   try {
-    const reader = await readerOf(
-      { name, layout, options, partition, file, kind: 0 },
+    const copy = inputNamed(layout.format).access === 'file' ? await source.copy?.() : undefined;
+    const reader = readerOf(
+      { name, layout, options, partition, file, copy, kind: 0 },
       { fields, settings, files, scanner: true },
     );
     if ('parts' in reader) {
-      for (const part of reader.parts([])) yield reader.load(part).then(() => reader);
+      for (const part of reader.parts([])) {
+        reader.load(part);
+        yield reader;
+      }
       return;
     }
     let header = (layout as StreamLayout).start.offset;

@@ -168,7 +168,7 @@ export class Scheduler {
 
   /** A few rows from a live pipe are quicker to read than to send. */
   private canAttempt({ split, state }: Ticket): boolean {
-    if (state !== 'new' || split.kind === 'part') return state === 'new';
+    if (state !== 'new' || split.kind === 'part') return state === 'new' && !split.source.copy;
     if (split.kind === 'bytes' && (split.isLast || split.bytes.length < SMALLEST_PART * this.splitSize))
       return false;
     return (split.source.layout as StreamLayout).splittable || (split.isFirst && split.isLast);

@@ -31,7 +31,7 @@ type ThriftStatistics = Partial<
   Record<`field_${1 | 2 | 5 | 6}`, Uint8Array> & Record<`field_${3 | 9}`, bigint>
 >;
 
-const MAGIC = 'PAR1';
+export const MAGIC = 'PAR1';
 const ENCRYPTED_MAGIC = 'PARE';
 /** A file ends with the footer's length and the magic bytes. */
 const TAIL = 8;

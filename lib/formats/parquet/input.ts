@@ -9,17 +9,18 @@ import { sparkSchemaIn } from './spark-schema.js';
 
 export const parquetInput: FileInput = {
   access: 'file',
-  async inspect(file, { maxRecordSize }) {
-    const { record } = await open(file, maxRecordSize);
-    return { format: 'parquet', columns: record.type.fields, output: 'ndjson', notes: [] };
+  inspect(file, { maxRecordSize }) {
+    const { record } = open(file, maxRecordSize);
+    const columns = record.type.fields.map((field) => ({ ...field, trusted: true }));
+    return { format: 'parquet', columns, output: 'ndjson', notes: [] };
   },
-  async reader(_layout, file, fields, { maxRecordSize, settings }) {
-    return new ParquetReader(await open(file, maxRecordSize), fields, settings);
+  reader(_layout, file, fields, { maxRecordSize, settings }) {
+    return new ParquetReader(open(file, maxRecordSize), fields, settings);
   },
 };
 
-async function open(file: RandomAccess, maxRecordSize: number): Promise<ParquetFile> {
-  const decoders = await loadDecoders();
+function open(file: RandomAccess, maxRecordSize: number): ParquetFile {
+  const decoders = loadDecoders();
   const footer = readFooter(file, decoders);
   const { metadata } = footer;
   const record = decoding('its schema', () => {

@@ -31,3 +31,9 @@ export function utf8In(bytes: Buffer, start: number, end: number): string {
 export function uuidIn(bytes: Buffer): string {
   return bytes.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
+
+/** The reverse of `signedInteger`. */
+export function twosComplement(whole: bigint, length: number): Buffer {
+  const digits = BigInt.asUintN(8 * length, whole).toString(16);
+  return Buffer.from(digits.padStart(2 * length, '0'), 'hex');
+}

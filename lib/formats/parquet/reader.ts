@@ -4,16 +4,16 @@ import { orNull, SqlxError } from '../../errors/error.js';
 import { VARIANT } from '../../types/types.js';
 import { jsonTextFor } from '../../values/json/write.js';
 import type { Settings, Value, Variant } from '../../values/value.js';
-import type { FieldTest, PartReader, RandomAccess } from '../format.js';
+import type { Extent, FieldTest, PartReader, RandomAccess } from '../format.js';
 import type { WantedField } from '../reader.js';
 import { damaged, unsupported } from './errors.js';
 import { type FieldReader, fieldReader } from './fields.js';
 import type { Footer } from './footer.js';
 import type { LeafCursor } from './leaf-cursor.js';
-import { type Decoders, loadCompressors } from './packages.js';
+import { compressorsFor, type Decoders } from './packages.js';
 import { Pages } from './pages.js';
 import type { Leaf, StructNode } from './schema.js';
-import { mayPass } from './statistics.js';
+import { extentOf } from './statistics.js';
 
 export interface ParquetFile {
   readonly file: RandomAccess;
@@ -22,6 +22,7 @@ export interface ParquetFile {
   readonly decoders: Decoders;
 }
 
+const ALL_NULL: Extent = { mayBeNull: true, ranges: [] };
 const OTHER_COLUMNS = 'Select only the other columns.';
 
 /** Its parts are the row groups. A page is fetched and decoded only once a row's value in it is asked for. */
@@ -35,7 +36,6 @@ export class ParquetReader implements PartReader {
   private row = -1;
   /** Counts every move, so that a field knows when the value that it has is stale. */
   private moves = 0;
-  private restart: (cursor: LeafCursor) => void = () => {};
   /** Every column, for the rejects. */
   private columns: readonly (readonly [string, () => Value])[] | undefined;
 
@@ -70,36 +70,20 @@ export class ParquetReader implements PartReader {
     const checks = tests.map((test) => ({ test, ...fieldReader(record, test.field, settings) }));
     return footer.metadata.row_groups.flatMap(({ num_rows: rows }, part) => {
       const isWanted = checks.every(({ test, leaf, cursors }) => {
+        if (cursors.length === 0) return test.mayPass(ALL_NULL);
         const statistics = leaf && footer.statistics(part, leaf.column);
-        return statistics
-          ? mayPass(test, leaf, statistics, rows, { decoders, settings })
-          : cursors.length > 0;
+        return !statistics || test.mayPass(extentOf(leaf, statistics, rows, { decoders, settings }));
       });
       return isWanted && rows > 0n ? [part] : [];
     });
   }
 
-  async load(part: number): Promise<void> {
-    const { file, footer, decoders } = this.source;
-    const { columns } = footer.metadata.row_groups[part];
-    const compressors = await loadCompressors(
-      columns.map(({ meta_data }) => meta_data?.codec ?? 'UNCOMPRESSED'),
-    );
+  load(part: number): void {
     this.part = part;
     this.rows = this.starts[part + 1] - this.starts[part];
     this.row = -1;
     this.columns = undefined;
-    this.restart = (cursor) => {
-      const metadata = this.chunkOf(cursor.leaf);
-      if (metadata.codec !== 'UNCOMPRESSED' && !compressors[metadata.codec]) {
-        const codec = metadata.codec ?? 'an unknown codec';
-        throw unsupported(
-          `The column ${quoted(cursor.leaf.name)} is compressed with ${codec}, which sqlx cannot read.`,
-        );
-      }
-      cursor.restart(new Pages(cursor.leaf, metadata, { file, decoders, compressors }));
-    };
-    for (const { cursors } of this.fields) cursors.forEach(this.restart);
+    for (const { cursors } of this.fields) for (const cursor of cursors) this.restart(cursor);
   }
 
   next(): boolean {
@@ -152,9 +136,22 @@ export class ParquetReader implements PartReader {
     };
   }
 
+  private restart(cursor: LeafCursor): void {
+    const { file, decoders } = this.source;
+    const metadata = this.chunkOf(cursor.leaf);
+    const compressors = compressorsFor(metadata.codec);
+    if (metadata.codec !== 'UNCOMPRESSED' && !compressors[metadata.codec]) {
+      const codec = metadata.codec ?? 'an unknown codec';
+      throw unsupported(
+        `The column ${quoted(cursor.leaf.name)} is compressed with ${codec}, which sqlx cannot read.`,
+      );
+    }
+    cursor.restart(new Pages(cursor.leaf, metadata, { file, decoders, compressors }));
+  }
+
   private canStart({ cursors }: FieldReader): boolean {
     try {
-      cursors.forEach(this.restart);
+      for (const cursor of cursors) this.restart(cursor);
       return cursors.every(({ leaf }) => !leaf.refused);
     } catch (error) {
       if (error instanceof SqlxError) return false;

@@ -49,7 +49,7 @@ interface ConvertedNode {
 }
 
 /** Levels are kept in bytes. */
-const MAX_LEVEL = 255;
+export const MAX_LEVEL = 255;
 
 export function recordNode(root: SchemaTree, spark: SparkType | undefined, context: LeafContext): StructNode {
   return new SchemaReader(context).struct(root, { definition: 0, repetition: 0 }, spark);

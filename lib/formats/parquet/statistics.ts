@@ -2,8 +2,8 @@ import { orNull } from '../../errors/error.js';
 import { collectingWarnings } from '../../errors/warnings.js';
 import { isFloating } from '../../types/traits.js';
 import { comparatorFor } from '../../values/order.js';
-import type { Present, Settings, Value } from '../../values/value.js';
-import type { FieldTest } from '../format.js';
+import type { Settings, Value } from '../../values/value.js';
+import type { Extent } from '../format.js';
 import type { StoredStatistics } from './footer.js';
 import type { Decoders } from './packages.js';
 import type { Leaf } from './schema.js';
@@ -11,32 +11,28 @@ import { joinedStrings, storedValues } from './stored.js';
 
 const WIDTHS: Partial<Record<string, number>> = { BOOLEAN: 1, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8 };
 
-/** Whether a row group may have a value that passes a test. It says no only where the statistics prove it. */
-export function mayPass(
-  { operator, values }: FieldTest,
+/** What a row group's statistics prove of a leaf's values, and no more. */
+export function extentOf(
   leaf: Leaf,
   statistics: StoredStatistics,
   rows: bigint,
   context: { readonly decoders: Decoders; readonly settings: Settings },
-): boolean {
-  if (statistics.nulls === rows) return false;
+): Extent {
+  const mayBeNull = statistics.nulls !== 0n;
+  if (statistics.nulls === rows) return { mayBeNull, ranges: [] };
   const stored = leaf.order && (statistics.bounds ?? (leaf.order === 'signed' && statistics.signedBounds));
   const [least = null, greatest = null] = stored
     ? stored.map((bytes) => boundIn(bytes, leaf, context.decoders))
     : [];
-  if (least === null || greatest === null || Number.isNaN(least) || Number.isNaN(greatest)) return true;
-
-  const compare = comparatorFor(leaf.type, context.settings);
-  if (compare(least, greatest) > 0) return true;
-  const isWithin = (low: Present, high: Present): boolean =>
-    values.some((value) => {
-      if (operator === '=') return compare(low, value) <= 0 && compare(high, value) >= 0;
-      const margin = operator.startsWith('<') ? compare(value, low) : compare(high, value);
-      return margin > 0 || (margin === 0 && operator.endsWith('='));
-    });
+  if (least === null || greatest === null || Number.isNaN(least) || Number.isNaN(greatest))
+    return { mayBeNull };
+  if (comparatorFor(leaf.type, context.settings)(least, greatest) > 0) return { mayBeNull };
   // Bounds leave NaN out, and in SQL it is above every number.
   const mayHaveNaN = isFloating(leaf.type) && statistics.nans !== 0n;
-  return isWithin(least, greatest) || (mayHaveNaN && isWithin(Number.NaN, Number.NaN));
+  return {
+    mayBeNull,
+    ranges: [[least, greatest], ...(mayHaveNaN ? [[Number.NaN, Number.NaN] as const] : [])],
+  };
 }
 
 /** NULL for a bound that is no value of the type, such as text that was cut inside a character. */

@@ -2,6 +2,7 @@ import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync
 import { PipeSource } from '../../exec/reading/pipe-source.js';
 import type { ByteSource } from '../../exec/reading/source.js';
 import { BLOCK_SIZE } from '../../exec/reading/split.js';
+import { formatByName } from '../../formats/index.js';
 import type { Partition } from '../../formats/partition.js';
 import { decoded, decodeWhole } from './decode.js';
 import { decompressorFor } from './decompress.js';
@@ -39,7 +40,7 @@ export function fileSource(path: string, encoding: string | undefined, partition
   return {
     name: path,
     partition,
-    seekable: decompressor || encoding ? undefined : { path, size: Number(stats.size) },
+    seekable: decompressor || (encoding && isText(path)) ? undefined : { path, size: Number(stats.size) },
     size: Number(stats.size),
     live: false,
     get bytesRead() {
@@ -48,6 +49,11 @@ export function fileSource(path: string, encoding: string | undefined, partition
     read: (use) => decoded(use === 'peek' && !decompressor ? headOf(path) : open(), encoding),
     close,
   };
+}
+
+/** A run's encoding does not apply to a Parquet file among its inputs. */
+function isText(path: string): boolean {
+  return formatByName(path) !== 'parquet';
 }
 
 function* headOf(path: string): Iterable<Uint8Array> {
@@ -71,5 +77,5 @@ function* chunksOf(descriptor: number): Iterable<Uint8Array> {
 export function wholeFile(path: string, encoding: string | undefined): Buffer {
   const stored = readFileSync(path);
   const bytes = decompressorFor(path)?.whole(stored) ?? stored;
-  return encoding ? decodeWhole(bytes, encoding) : bytes;
+  return encoding && isText(path) ? decodeWhole(bytes, encoding) : bytes;
 }

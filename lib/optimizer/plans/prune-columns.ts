@@ -1,8 +1,7 @@
 import { inputsOf } from '../../tree/columns.js';
 import { type Column, isVolatile } from '../../tree/expression.js';
-import { outputOf, type Plan, passing, project } from '../../tree/plan.js';
+import { isChecked, outputOf, type Plan, passing, project } from '../../tree/plan.js';
 import { mapChildren } from '../../tree/traverse.js';
-import { isUntyped } from '../../types/traits.js';
 import type { Rule } from '../rule.js';
 
 /** Drops each column that nothing above reads. A declared column stays, because reading it checks it. */
@@ -31,9 +30,7 @@ function withoutUnwanted(plan: Plan, wanted: ReadonlySet<Column>): Plan {
     case 'scan':
       return {
         ...plan,
-        reads: plan.reads.filter(
-          (read) => isWanted(read) || ('path' in read && !isUntyped(read.column.type)),
-        ),
+        reads: plan.reads.filter((read) => isWanted(read) || isChecked(read)),
       };
     case 'project':
       return { ...plan, items: plan.items.filter((item) => isWanted(item) || isVolatile(item.expr)) };
