@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import t from 'tap';
+import { asFlag } from '../dist/lib/cli/option-flags.js';
+import { spellOptionsWith } from '../dist/lib/errors/option-names.js';
 import { readCsvHeader } from '../dist/lib/formats/csv/header.js';
 import { csvWriter } from '../dist/lib/formats/csv/writer.js';
 import { arrayType, CELL, DOUBLE, INT, STRING, VARIANT } from '../dist/lib/types/types.js';
@@ -20,6 +22,8 @@ import {
   textOf,
   write,
 } from './support/csv.js';
+
+spellOptionsWith(asFlag);
 
 const quote = (text) => `"${text.replaceAll('"', '""')}"`;
 
@@ -299,6 +303,7 @@ t.test('liveness and limits', async (t) => {
   });
 
   const names = Array.from({ length: 5000 }, (_, index) => `c${index}`);
-  t.strictSame(rowsOf(`${names}\n${names}\n${names}\n`), [names, names]);
+  const cells = names.toReversed();
+  t.strictSame(rowsOf(`${names}\n${cells}\n${cells}\n`), [cells, cells]);
   t.equal(read(`a,b\n${'1,2\n'.repeat(5000)}`).at(-1).line, 5001);
 });

@@ -55,22 +55,39 @@ export function optionsOf(flags: Flags): Options {
     tables: flags.table,
     timeZone: flags.tz,
     watermark: flags.watermark,
-    input: flags.input,
+    ...readingOf(flags),
     output: chosenFormat(flags),
     flatten: flags.flatten,
     allColumns: flags['all-columns'],
-    encoding: flags.encoding,
-    delimiter: flags.delimiter,
-    header: flags['no-header'] ? false : undefined,
-    skipLines: flags['skip-lines'],
-    nullText: flags.null,
-    inferTypes: flags['infer-types'],
     decimalComma: flags['decimal-comma'],
     onError: keeps ? 'skip' : flags['on-error'],
     maxErrors: flags['max-errors'],
     strict: flags.strict,
-    maxRecordSize: flags['max-record-size'],
     maxMemory: flags['max-memory'],
+  };
+}
+
+/** The options that say how an input is written. */
+export function readingOf(flags: Flags): Options {
+  return {
+    input: flags.input,
+    encoding: flags.encoding,
+    delimiter: flags.delimiter,
+    quote: flags.quote,
+    escape: flags.escape,
+    comment: flags.comment,
+    ragged: flags.ragged,
+    header: flags['no-header'] ? false : undefined,
+    headerRows: flags['header-rows'],
+    skipLines: flags['skip-lines'],
+    skipFooter: flags['skip-footer'],
+    pattern: flags.pattern,
+    recordStart: flags['record-start'],
+    prefix: flags.prefix,
+    root: flags.root,
+    nullText: flags.null,
+    inferTypes: flags['infer-types'],
+    maxRecordSize: flags['max-record-size'],
   };
 }
 

@@ -20,12 +20,14 @@ const SIGNATURES: readonly (readonly [start: string, what: string, hint: () => s
   [PARQUET_START, 'a Parquet file', () => `Pass ${option('input', 'parquet')}.`],
 ];
 
+const CSV_OPTIONS = ['delimiter', 'quote', 'escape', 'comment', 'headerRows'] as const;
+
 /** The format that the options name or imply, given the one that the file's name suggests. */
 export function formatByOptions(
   options: InputOptions,
   byName: InputFormat | undefined,
 ): InputFormat | undefined {
-  const saysCsv = options.delimiter !== undefined || options.header === false;
+  const saysCsv = options.header === false || CSV_OPTIONS.some((name) => options[name] !== undefined);
   return (options.input as InputFormat | undefined) ?? byName ?? (saysCsv ? 'csv' : undefined);
 }
 

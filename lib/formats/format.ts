@@ -45,6 +45,8 @@ export interface StreamInput<Layout extends StreamLayout = StreamLayout> {
   inspect(head: Buffer, ended: boolean, options: InputOptions): Layout | 'empty' | undefined;
   /** A reader that expects the bytes from `layout.start` on. */
   reader(layout: Layout, fields: readonly WantedField[], options: ReaderOptions): ByteReader;
+  /** What the user should know of how the source ends. `tail` is its last bytes, which may start within a record. */
+  notesOnEnd?(tail: Buffer, layout: Layout, options: InputOptions): Warning[];
 }
 
 /** Bytes that can be read at any offset. */

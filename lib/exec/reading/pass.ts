@@ -12,6 +12,7 @@ import { chunksOf, rangesOf } from './cut.js';
 import { fieldTestsOf } from './field-tests.js';
 import type { OpenedSource, SourceInfo, Split } from './split.js';
 import { type Attempt, partsOf, SplitReader } from './split-reader.js';
+import { Tail } from './tail.js';
 
 /** One pipeline's pass over a table's sources. It takes their splits in order, whichever thread has read them. */
 export class Pass {
@@ -32,6 +33,7 @@ export class Pass {
   private readonly handles = new Set<number>();
   private readonly kinds = new Map<string, number>();
   private readonly accepted = new Page();
+  private readonly tail = new Tail();
 
   constructor(
     readonly run: Run,
@@ -186,7 +188,11 @@ export class Pass {
     if (isFirst) this.line = (source.layout as StreamLayout).start?.line ?? 1;
   }
 
-  private finish({ source, isLast }: Split): void {
+  private finish(split: Split): void {
+    const { source, isLast } = split;
+    const { warnings, options } = this.run;
+    for (const note of this.tail.follow(split, options.host.files))
+      if (!warnings.raised.has(note.code)) warnings.raised.set(note.code, note);
     if (!isLast) return;
     this.isClean = true;
     this.position = 0;

@@ -1,17 +1,20 @@
-import { counted, quoted } from '../../errors/display.js';
-import { queryError, runError } from '../../errors/error.js';
-import type { Warning } from '../../errors/warnings.js';
+import { quoted } from '../../errors/display.js';
+import { runError } from '../../errors/error.js';
+import { option } from '../../errors/option-names.js';
+import { textStart } from '../byte-order-mark.js';
 import type { InputOptions } from '../options.js';
+import { invalidEncoding, type Problem } from '../problems.js';
 import { cellColumns, namedBySchema } from '../schema.js';
 import type { CsvLayout } from './layout.js';
+import { checkMarks, marksOf, WHITESPACE } from './marks.js';
 import { nameColumns, positionalName } from './names.js';
+import { doubtsAbout, dumpNotes, titleNote, trailingSeparatorNote } from './notes.js';
 import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
-import { INVALID_ENCODING, type Problem, separatorName } from './problems.js';
+import { separatorName } from './problems.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './syntax.js';
-import { findHeader, holdsData } from './title.js';
+import { findHeader } from './title.js';
 import { csvHeaderOf } from './writer.js';
 
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^sep=([^"])\1*$/iu;
 const MAX_SEPARATOR_LINE = 1024;
@@ -26,27 +29,20 @@ export function readCsvHeader(
   options: InputOptions,
 ): CsvLayout | 'empty' | undefined {
   const { maxRecordSize } = options;
-  checkDelimiter(options.delimiter);
+  checkMarks(options);
   // A shortcut, so that asking again and again about one endless line stays cheap.
   const inFirstLine = !ended && !bytes.includes(LINE_FEED) && !bytes.includes(CARRIAGE_RETURN);
   if (inFirstLine && bytes.length <= maxRecordSize) return undefined;
 
   try {
-    const preview = new Preview(bytes, ended, maxRecordSize);
-    const hasMark = BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length));
-    const top = { offset: hasMark ? BYTE_ORDER_MARK.length : 0, line: 1 };
+    const preview = new Preview(bytes, ended, options);
+    const top = { offset: textStart(bytes), line: 1 };
     const start = preview.readings(skipPreamble(preview, bytes, top, options));
     return start.length === 0 ? 'empty' : layoutFrom(preview, start, options);
   } catch (thrown) {
     if (thrown === MORE_BYTES) return undefined;
     throw thrown;
   }
-}
-
-function checkDelimiter(delimiter: string | undefined): void {
-  if (delimiter === undefined || /^[^"\r\n]+$/.test(delimiter)) return;
-  const hint = 'Give --delimiter one or more characters, with no double quote or line break.';
-  throw queryError('INVALID_OPTION', `${quoted(delimiter)} cannot separate cells.`, { hint });
 }
 
 /** Passes a `sep=` line and the lines to skip, and tells `preview` the delimiter if it is named. */
@@ -69,53 +65,75 @@ function layoutFrom(preview: Preview, start: Row[], options: InputOptions): CsvL
   if (first.problem) refuse(first.problem, first.end.line);
   if (options.header === false) return headlessLayout(soleReading(start), options);
 
-  const header = soleReading(options.skipLines === undefined ? findHeader(preview, start) : start);
-  if (!header.validUtf8) refuse(INVALID_ENCODING, header.line);
-  const next = preview.rowUnder(header);
+  // Rows of units, and cells that hold blanks, would mislead the search.
+  const isFirst =
+    options.skipLines !== undefined || options.headerRows !== undefined || options.delimiter === WHITESPACE;
+  const header = soleReading(isFirst ? start : findHeader(preview, start));
+  if (!header.validUtf8) refuse(invalidEncoding(), header.line);
+  const rows = headerRows(preview, header, options.headerRows ?? 1);
+  const last = rows[rows.length - 1];
+  const next = preview.rowUnder(last);
   const row = next && fits(header, next) ? next : header;
 
   // Nameless columns at the right that the first row leaves empty are only separators at a line's end.
   const { names, notes } = nameColumns(header.cells.slice(0, Math.max(1, usedWidth(header), usedWidth(row))));
   if (header.line > first.line) notes.unshift(titleNote(first, header));
-  if (options.skipLines === undefined && holdsData(header)) notes.push(dataInHeaderNote(header));
+  if (options.skipLines === undefined) notes.push(...doubtsAbout(header, next, options));
   if (row.cells.length > header.cells.length) notes.push(trailingSeparatorNote(row));
   const { delimiter, padded } = header;
   const maxCells = Math.max(header.cells.length, row.cells.length);
-  const data = preview.past(header.end);
-  return layoutOf({ names, delimiter, padded, maxCells, start: data, notes }, options);
+  const headings = rows.map(({ text }) => text);
+  return layoutOf(
+    { names, delimiter, padded, maxCells, headings, start: preview.past(last.end), notes },
+    options,
+  );
 }
 
-function headlessLayout({ cells, delimiter, padded, offset, line }: Row, options: InputOptions): CsvLayout {
+function headerRows(preview: Preview, header: Row, count: number): Row[] {
+  const rows = [header];
+  for (let row = header; rows.length < count; rows.push(row)) {
+    const next = preview.rowUnder(row);
+    if (!next) break;
+    row = next;
+  }
+  return rows;
+}
+
+function headlessLayout(row: Row, options: InputOptions): CsvLayout {
+  const { cells, delimiter, padded, offset, line } = row;
+  const { declared, ragged } = options;
+  // The first row does not show how wide these tables are.
+  const isOpenEnded =
+    delimiter === WHITESPACE
+      ? declared?.open === false
+      : ragged && (declared?.fields.length ?? 0) > cells.length;
+  const width = (isOpenEnded && declared?.fields.length) || cells.length;
   const names = namedBySchema(
-    cells.map((_, index) => positionalName(index)),
+    Array.from({ length: width }, (_, index) => positionalName(index)),
     options,
   );
-  return layoutOf(
-    { names, delimiter, padded, maxCells: names.length, start: { offset, line }, notes: [] },
-    options,
-  );
+  const notes = dumpNotes(row, options);
+  return layoutOf({ names, delimiter, padded, maxCells: width, start: { offset, line }, notes }, options);
 }
 
 function layoutOf(
-  found: Pick<CsvLayout, 'names' | 'delimiter' | 'padded' | 'maxCells' | 'start' | 'notes'>,
+  found: Pick<CsvLayout, 'names' | 'delimiter' | 'padded' | 'maxCells' | 'headings' | 'start' | 'notes'>,
   options: InputOptions,
 ): CsvLayout {
   const output = found.delimiter === '\t' ? 'tsv' : 'csv';
-  const layout = {
-    ...found,
-    format: 'csv',
-    columns: cellColumns(found.names, options),
-    output,
-    splittable: true,
-  };
-  return { ...layout, header: csvHeaderOf(layout) };
+  const columns = cellColumns(found.names, options);
+  const layout = { ...found, format: 'csv', columns, output, splittable: !options.skipFooter };
+  const { quote, escape: escaper } = marksOf(options);
+  if (quote === '"' && !escaper) return { ...layout, header: csvHeaderOf(layout) };
+  const separator = found.delimiter === WHITESPACE ? ' ' : found.delimiter;
+  return { ...layout, header: found.headings?.[0] ?? found.names.join(separator) };
 }
 
 function soleReading(readings: readonly Row[]): Row {
   const [{ text, line }] = readings;
   if (readings.length === 1) return readings[0];
   const names = readings.map(({ delimiter }) => `a ${separatorName(delimiter)}`).join(' or ');
-  const hint = `Pass ${readings.map(({ delimiter }) => `--delimiter ${quoted(delimiter)}`).join(' or ')}.`;
+  const hint = `Pass ${readings.map(({ delimiter }) => option('delimiter', delimiter)).join(' or ')}.`;
   throw runError('AMBIGUOUS_CSV_DELIMITER', `The separator in ${quoted(text)} may be ${names}.`, {
     hint,
     line,
@@ -123,25 +141,7 @@ function soleReading(readings: readonly Row[]): Row {
 }
 
 function refuse({ code, reason, hint }: Problem, line: number): never {
-  const title = code === 'MALFORMED_CSV_RECORD' ? ' If this line is a title, pass --skip-lines.' : '';
+  const title =
+    code === 'MALFORMED_CSV_RECORD' ? ` If this line is a title, pass ${option('skipLines')}.` : '';
   throw runError(code, reason, { hint: hint + title, line });
-}
-
-function titleNote(first: Row, header: Row): Warning {
-  const skipped = `Skipped ${counted(header.line - 1, 'line')} above the header, from ${quoted(first.text)}.`;
-  return { code: 'CSV_TITLE_SKIPPED', message: `${skipped} --skip-lines says how many to skip.` };
-}
-
-function dataInHeaderNote({ line, text }: Row): Warning {
-  const found = `Line ${line}, ${quoted(text)}, is read as the header, but it looks like data.`;
-  const choices = `If it is, pass --no-header; if it is the header, --skip-lines ${line - 1} says so.`;
-  return { code: 'CSV_HEADER_LOOKS_LIKE_DATA', message: `${found} ${choices}` };
-}
-
-function trailingSeparatorNote({ line, delimiter }: Row): Warning {
-  const found = `The first row, line ${line}, ends in a ${separatorName(delimiter)} that the header lacks.`;
-  return {
-    code: 'CSV_TRAILING_SEPARATOR',
-    message: `${found} Empty cells past the last column are ignored.`,
-  };
 }

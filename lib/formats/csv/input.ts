@@ -2,6 +2,7 @@ import type { StreamInput } from '../format.js';
 import { readCsvHeader } from './header.js';
 import type { CsvLayout } from './layout.js';
 import { csvReader } from './reader.js';
+import { totalsNotes } from './totals.js';
 
 /** Delimited text. With no usual delimiter and no option that names one, it is found from the header. */
 export function csvInput(usualDelimiter?: string): StreamInput<CsvLayout> {
@@ -10,5 +11,6 @@ export function csvInput(usualDelimiter?: string): StreamInput<CsvLayout> {
     inspect: (head, ended, options) =>
       readCsvHeader(head, ended, { ...options, delimiter: options.delimiter ?? usualDelimiter }),
     reader: csvReader,
+    notesOnEnd: totalsNotes,
   };
 }

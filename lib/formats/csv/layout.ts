@@ -8,4 +8,6 @@ export interface CsvLayout extends StreamLayout {
   readonly padded: boolean;
   /** Where lines end in separators a record may have this many cells, those past the names being empty. */
   readonly maxCells: number;
+  /** The header's rows as they are spelt, by which a second copy of them is known. */
+  readonly headings?: readonly string[];
 }

@@ -1,4 +1,5 @@
 import { quoted } from '../../errors/display.js';
+import { option } from '../../errors/option-names.js';
 import type { Warning } from '../../errors/warnings.js';
 
 const MAX_LISTED = 5;
@@ -38,7 +39,9 @@ function renamingNotes(headings: readonly string[], names: readonly string[]): W
     .map((index) => `column ${index + 1} is ${quoted(names[index])}`);
   if (renamed.length > MAX_LISTED) listed.push(`and ${renamed.length - MAX_LISTED} more`);
   const doubt =
-    2 * renamed.length >= names.length ? ' If it is no header, pass --skip-lines or --no-header.' : '';
+    2 * renamed.length >= names.length
+      ? ` If it is no header, pass ${option('skipLines')} or ${option('header', false)}.`
+      : '';
   const message = `The header has blank or repeated names, so ${listed.join(', ')}.${doubt}`;
   return [{ code: 'CSV_COLUMNS_RENAMED', message }];
 }

@@ -1,8 +1,12 @@
 import { runError } from '../../errors/error.js';
+import { option } from '../../errors/option-names.js';
 import { isUtf8 } from '../../platform/utf8.js';
+import type { InputOptions } from '../options.js';
+import type { Problem } from '../problems.js';
 import { parseCells, spellingsAt } from './cells.js';
 import { RecordFramer } from './framer.js';
-import { framingProblem, type Problem, separatorName } from './problems.js';
+import { type Marks, marksOf, WHITESPACE } from './marks.js';
+import { framingProblem, separatorName } from './problems.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED, SEPARATORS } from './syntax.js';
 
 /** Thrown to unwind the search for the header when it runs out of bytes. */
@@ -53,11 +57,17 @@ export class Preview {
   /** The delimiter, where it is known. Otherwise each row is split at the one that suits it. */
   delimiter: string | undefined;
 
+  private readonly maxRecordSize: number;
+  private readonly marks: Marks;
+
   constructor(
     private readonly bytes: Buffer,
     private readonly ended: boolean,
-    private readonly maxRecordSize: number,
-  ) {}
+    options: InputOptions,
+  ) {
+    this.maxRecordSize = options.maxRecordSize;
+    this.marks = marksOf(options);
+  }
 
   /** The line end that follows `place`, whatever quotes there are. */
   endOfLine({ offset, line }: Place): Place {
@@ -122,8 +132,14 @@ export class Preview {
   }
 
   private frame(from: Place, delimiters: readonly string[], maxRecordSize: number): Framed | undefined {
-    const { bytes, ended } = this;
-    const framer = new RecordFramer({ delimiters, padded: true, maxRecordSize, maxCells: MAX_COLUMNS });
+    const { bytes, ended, marks } = this;
+    const framer = new RecordFramer({
+      delimiters,
+      marks,
+      padded: true,
+      maxRecordSize,
+      maxCells: MAX_COLUMNS,
+    });
     for (let { offset, line } = from; ; framer.reset()) {
       if (!framer.frame(bytes, offset, bytes.length, ended)) throw MORE_BYTES;
       if (framer.fault || !framer.blank) return { offset, line, framer };
@@ -144,12 +160,13 @@ export class Preview {
 
   private split(framed: Framed, delimiter: string, from: Place): Row {
     const { offset, line, framer } = framed;
+    const { quote } = this.marks;
     const bytes = this.bytes.subarray(offset, offset + framer.length);
     const problem = this.problemIn(framer, delimiter);
     const spellings = problem ? [] : spellingsAt(bytes, 0, framer.spans);
     const spaced = (problem ? [] : this.gapsIn(framed)).map((gap) => !gap.endsWith(delimiter));
     // Many writers leave the space out before a quote or an empty cell.
-    const excused = (index: number): boolean => /^(?:"|$)/.test(spellings[index + 1]);
+    const excused = (index: number): boolean => ['', quote].includes(spellings[index + 1].charAt(0));
     return {
       offset,
       line,
@@ -157,10 +174,14 @@ export class Preview {
       text: problem ? '' : bytes.toString(),
       delimiter,
       cells: parseCells(
-        spellings.map((spelling) => (spelling.includes('"') ? spelling : spelling.trim())),
+        spellings.map((spelling) => (quote && spelling.includes(quote) ? spelling : spelling.trim())),
         delimiter,
+        this.marks,
       ),
-      padded: spaced.includes(true) && spaced.every((hasSpace, index) => hasSpace || excused(index)),
+      padded:
+        delimiter !== WHITESPACE &&
+        spaced.includes(true) &&
+        spaced.every((hasSpace, index) => hasSpace || excused(index)),
       afterGap: offset > from.offset,
       validUtf8: isUtf8(bytes),
       problem,
@@ -173,7 +194,7 @@ export class Preview {
     return {
       code: 'RECORD_TOO_LARGE',
       reason: `The record has ${cellCount} cells; the limit is ${MAX_COLUMNS}.`,
-      hint: `If the ${separatorName(delimiter)} does not separate cells, pass --delimiter.`,
+      hint: `If the ${separatorName(delimiter)} does not separate cells, pass ${option('delimiter')}.`,
     };
   }
 }

@@ -122,6 +122,8 @@ class CsvReader extends CsvRecords implements ByteReader {
   private text(column: number): () => string | null {
     const { scanner, window } = this;
     const cell = scanner.cellOf(column);
+    const { quote } = this.marks;
+    const pair = quote + quote;
     return () => {
       const { ints } = window;
       const entry = this.record + cell;
@@ -129,7 +131,7 @@ class CsvReader extends CsvRecords implements ByteReader {
       if (kind === NULL_CELL) return null;
       if (kind === PARSED) return this.parsed[column];
       const text = textAt(window, ints[entry + START], ints[entry + END]);
-      return kind === QUOTED_WITH_PAIRS ? text.replaceAll('""', '"') : text;
+      return kind === QUOTED_WITH_PAIRS ? text.replaceAll(pair, quote) : text;
     };
   }
 }

@@ -1,14 +1,20 @@
-import { rowError } from '../../errors/error.js';
+import { quoted } from '../../errors/display.js';
 import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
+import { option } from '../../errors/option-names.js';
+import { raiseWarning } from '../../errors/warnings.js';
 import { isUtf8 } from '../../platform/utf8.js';
+import { textStart } from '../byte-order-mark.js';
 import type { InputWindow } from '../input-window.js';
+import { invalidEncoding, refuseRow } from '../problems.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { END, START } from '../scanner/numbers.js';
 import { TEXT, Verbatim } from '../verbatim.js';
 import { parseCells, spellingsAt } from './cells.js';
+import { Footer } from './footer.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
-import { cellCountProblem, framingProblem, INVALID_ENCODING, type Problem } from './problems.js';
+import { type Marks, marksOf } from './marks.js';
+import { cellCountProblem, framingProblem } from './problems.js';
 import { CsvScanner, LINE } from './scanner.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
 
@@ -27,6 +33,9 @@ export class CsvRecords {
   protected parsed: readonly (string | null)[] = [];
 
   private readonly framer: RecordFramer;
+  protected readonly marks: Marks;
+  private readonly footer: Footer | undefined;
+  private readonly headings: readonly Buffer[];
   private readonly recordLength: number;
   private readonly whole = new Verbatim();
   private lastRecord = 0;
@@ -36,6 +45,8 @@ export class CsvRecords {
   private leftover: 'nothing' | 'restOfLine' | 'lineFeed' = 'nothing';
   /** Up to this offset there is invalid UTF-8 somewhere, so records are checked one by one. */
   private suspectUntil = 0;
+  /** How many rows of a second copy of the header have just been passed. */
+  private headingsPassed = 0;
 
   constructor(
     protected readonly layout: CsvLayout,
@@ -44,10 +55,14 @@ export class CsvRecords {
   ) {
     const { delimiter, padded, maxCells } = layout;
     const { maxRecordSize } = options;
-    this.framer = new RecordFramer({ delimiters: [delimiter], padded, maxCells, maxRecordSize });
-    this.scanner = new CsvScanner(layout, wantedColumns, options.nullText ?? '');
+    this.marks = marksOf(options);
+    const rules = { delimiters: [delimiter], marks: this.marks, padded, maxCells, maxRecordSize };
+    this.framer = new RecordFramer(rules);
+    this.headings = layout.headings?.map((text) => Buffer.from(text)) ?? [];
+    this.scanner = new CsvScanner(layout, wantedColumns, options);
     if (options.scanner) this.scanner.enable(maxRecordSize);
     this.window = this.scanner.window;
+    this.footer = options.skipFooter ? new Footer(options.skipFooter, rules, this.window) : undefined;
     this.record = this.scanner.parsedRecord;
     this.recordLength = this.scanner.recordLength;
     this.window.restart(layout.start.offset);
@@ -63,7 +78,7 @@ export class CsvRecords {
   }
 
   get resumable(): boolean {
-    return this.leftover === 'nothing' || this.window.ended;
+    return (this.leftover === 'nothing' && this.headingsPassed === 0) || this.window.ended;
   }
 
   raw(): string | Buffer {
@@ -95,6 +110,8 @@ export class CsvRecords {
     this.lastRecord = 0;
     this.leftover = 'nothing';
     this.suspectUntil = 0;
+    this.headingsPassed = 0;
+    this.footer?.restart();
   }
 
   next(): boolean {
@@ -108,8 +125,9 @@ export class CsvRecords {
     this.lastRecord = 0;
     while (this.passLeftover()) {
       // The framer waits for an unfinished record, since the scanner would start it afresh each time.
-      const wasUnfinished = framer.length > 0;
+      const wasUnfinished = framer.length > 0 || this.footer?.isWaiting;
       if (!wasUnfinished && this.scanBatch()) return true;
+      if (this.footer?.isFurtherOn() === false) return false;
       if (!framer.frame(window.bytes, window.start, window.end, window.ended)) return false;
       try {
         if ((wasUnfinished && this.scanBatch()) || this.takeFramed()) return true;
@@ -144,9 +162,12 @@ export class CsvRecords {
 
   private scanBatch(): boolean {
     const { scanner, window } = this;
+    if (this.headingsPassed > 0) return false;
     const limit = this.offset < this.suspectUntil ? 1 : scanner.batchSize;
-    const count = scanner.scan(limit);
-    if (count === 0) return false;
+    // The last rows of any batch may be the footer, for all that the scanner knows.
+    const held = this.footer?.rows ?? 0;
+    const count = held < limit ? scanner.scan(limit) - held : 0;
+    if (count <= 0) return false;
 
     const after = scanner.firstRecord + count * this.recordLength;
     const end = window.ints[after + START];
@@ -175,35 +196,65 @@ export class CsvRecords {
     window.start += length;
     this.leftover = 'restOfLine';
 
-    if (fault)
-      refuse(framingProblem(fault, options.maxRecordSize), fault === 'tooLarge' ? this.line : this.nextLine);
-    if (blank) return false;
-    if (!isUtf8(window.bytes.subarray(start, start + length))) refuse(INVALID_ENCODING, this.line);
+    if (fault) {
+      const problem = framingProblem(fault, options.maxRecordSize, String(this.raw()));
+      refuseRow(problem, fault === 'tooLarge' ? this.line : this.nextLine);
+    }
+    if (blank || this.passesHeading(start, start + length)) return false;
+    if (!isUtf8(window.bytes.subarray(start, start + length))) refuseRow(invalidEncoding(), this.line);
     this.parsed = this.parse(start);
     return true;
   }
 
+  /** Whether the record is a row of the header again, as `cat` leaves where each file began. */
+  private passesHeading(start: number, end: number): boolean {
+    const { bytes } = this.window;
+    const isHeading = this.headings[this.headingsPassed]?.equals(
+      bytes.subarray(textStart(bytes, start, end), end),
+    );
+    this.headingsPassed = isHeading ? (this.headingsPassed + 1) % this.headings.length : 0;
+    if (!isHeading) return false;
+    raiseWarning(
+      'CSV_HEADER_REPEATED',
+      () => 'A row that repeats the header was skipped, as is any other such row.',
+    );
+    return true;
+  }
+
   private parse(start: number): (string | null)[] {
-    const { layout, line } = this;
+    const { layout, marks, options } = this;
+    const { names, delimiter, maxCells } = layout;
     const { cellCount, spans, breaks } = this.framer;
     const spellings = spellingsAt(this.window.bytes, start, spans);
-    const surplus = spellings.slice(layout.names.length).some((cell) => cell !== '' && cell !== '""');
-    if (surplus || cellCount < layout.names.length || cellCount > layout.maxCells) {
-      refuse(
-        cellCountProblem(
-          { text: String(this.raw()), cellCount, breaks, offset: start + this.window.shift },
-          layout,
-        ),
-        line,
-      );
+    const surplus = spellings
+      .slice(names.length)
+      .some((cell) => cell !== '' && cell !== marks.quote.repeat(2));
+    if (surplus || (cellCount < names.length && !options.ragged) || cellCount > maxCells) {
+      const misfit = { text: String(this.raw()), cellCount, breaks, offset: start + this.window.shift };
+      refuseRow(cellCountProblem(misfit, layout), this.line);
     }
-    return parseCells(spellings, layout.delimiter).map((text, column) => {
-      const isQuoted = text !== spellings[column];
-      return isQuoted || (text !== '' && text !== this.options.nullText) ? text : null;
+    if (delimiter === '\t' && breaks > 0 && options.quote === undefined) this.checkStrayQuotes(spellings);
+    const texts = parseCells(spellings, delimiter, marks);
+    return names.map((_, column) => (this.isNull(spellings[column] ?? '') ? null : texts[column]));
+  }
+
+  private isNull(spelling: string): boolean {
+    const { marks, options } = this;
+    if (spelling[0] === marks.quote) return false;
+    return (
+      spelling === '' ||
+      spelling === options.nullText ||
+      (marks.escape !== '' && spelling === `${marks.escape}N`)
+    );
+  }
+
+  /** Most programs that write TSV quote nothing, so a quote may have swallowed whole rows. */
+  private checkStrayQuotes(spellings: readonly string[]): void {
+    const cell = spellings.find((text) => text[0] === '"' && text.includes('\t') && /[\r\n]/.test(text));
+    if (cell === undefined) return;
+    raiseWarning('CSV_QUOTE_SPANS_ROWS', () => {
+      const found = `The quoted cell ${quoted(cell)} holds both tabs and line ends, so it may have swallowed rows.`;
+      return `${found} If quotes are only text, pass ${option('quote', 'none')}.`;
     });
   }
-}
-
-function refuse({ code, reason, hint }: Problem, line: number): never {
-  throw rowError(code, reason, { hint, line });
 }

@@ -1,7 +1,9 @@
 import { InputWindow } from '../input-window.js';
+import type { InputOptions } from '../options.js';
 import { loadScanner } from '../scanner/load.js';
 import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
 import type { CsvLayout } from './layout.js';
+import { byteOf, type Marks, marksOf } from './marks.js';
 
 // The table is 32-bit integers. A record's entry is its START, END and LINE, and then an entry for each
 // wanted cell: the START and END of its text, its KIND, and room for its number. See scanner/assembly/csv.ts.
@@ -24,7 +26,9 @@ const MAX_SIZE = 2 ** 31 - 1;
 
 interface Exports extends NumberExports {
   setDialect(delimiter: number, padded: boolean, nullText: number, nullTextSize: number): void;
-  setLimits(columns: number, maxCells: number, maxRecordSize: number): void;
+  setQuote(quote: number): void;
+  setDeclined(heading: number, headingSize: number, comment: number, commentSize: number): void;
+  setLimits(columns: number, maxCells: number, ragged: boolean, maxRecordSize: number): void;
   setTable(cellOffsets: number, entries: number, entrySize: number): void;
   scan(start: number, end: number, limit: number): number;
 }
@@ -39,24 +43,32 @@ export class CsvScanner {
   readonly firstRecord: number;
   readonly batchSize: number;
   private readonly cellOffsets = FIRST_FREE;
-  private readonly nullTextAddress: number;
+  private readonly marks: Marks;
+  /** The address and size of the text of NULL, of the header, and of what starts a comment. */
+  private readonly texts: (readonly [address: number, size: number])[] = [];
   private exports: Exports | undefined;
 
   constructor(
     private readonly layout: CsvLayout,
     wantedColumns: ReadonlySet<number>,
-    private readonly nullText: string,
+    private readonly options: InputOptions,
   ) {
+    this.marks = marksOf(options);
     this.recordLength = ENTRY_LENGTH * (1 + wantedColumns.size);
     this.batchSize = Math.ceil(BATCH_LENGTH / this.recordLength);
     // Entries hold doubles, so they start at an even index.
     this.parsedRecord = this.cellOffsets + 2 * Math.ceil(layout.names.length / 2);
     this.firstRecord = this.parsedRecord + this.recordLength;
-    this.nullTextAddress = (this.firstRecord + (this.batchSize + 1) * this.recordLength) * INTEGER_SIZE;
-    this.window = new InputWindow(this.nullTextAddress + Buffer.byteLength(nullText));
+    const texts = [options.nullText ?? '', layout.headings?.[0] ?? '', this.marks.comment];
+    let address = (this.firstRecord + (this.batchSize + 1) * this.recordLength) * INTEGER_SIZE;
+    this.window = new InputWindow(address + Buffer.byteLength(texts.join('')));
     this.numbers = new BatchNumbers(this.window, this.recordLength);
 
-    this.window.bytes.write(nullText, this.nullTextAddress);
+    for (const text of texts) {
+      const size = this.window.bytes.write(text, address);
+      this.texts.push([address, size]);
+      address += size;
+    }
     for (const [index, column] of [...wantedColumns].entries()) {
       const cell = ENTRY_LENGTH * (1 + index);
       this.window.ints[this.cellOffsets + column] = cell * INTEGER_SIZE;
@@ -70,13 +82,16 @@ export class CsvScanner {
     if (Buffer.byteLength(delimiter) > 1) return;
     const exports = loadScanner<Exports>('csv', this.window.memory);
     if (!exports) return;
-    exports.setDialect(
-      delimiter.charCodeAt(0),
-      padded,
-      this.nullTextAddress,
-      Buffer.byteLength(this.nullText),
+    const [nullText, heading, comment] = this.texts;
+    exports.setDialect(delimiter.charCodeAt(0), padded, ...nullText);
+    exports.setQuote(byteOf(this.marks.quote));
+    exports.setDeclined(...heading, ...comment);
+    exports.setLimits(
+      names.length,
+      maxCells,
+      this.options.ragged ?? false,
+      Math.min(maxRecordSize, MAX_SIZE),
     );
-    exports.setLimits(names.length, maxCells, Math.min(maxRecordSize, MAX_SIZE));
     exports.setTable(
       this.cellOffsets * INTEGER_SIZE,
       this.firstRecord * INTEGER_SIZE,
@@ -92,9 +107,11 @@ export class CsvScanner {
 
   /** Fills the entries of up to `limit` records from the window's start, and gives their count. */
   scan(limit: number): number {
-    const { start, end } = this.window;
+    const { bytes, start, end } = this.window;
     if (!this.exports) return 0;
-    const count = this.exports.scan(start, end, limit);
+    // It knows no escape, and takes the record that has one for unfinished.
+    const escaped = this.marks.escape ? bytes.subarray(start, end).indexOf(this.marks.escape) : -1;
+    const count = this.exports.scan(start, escaped < 0 ? end : start + escaped, limit);
     this.numbers.begin(this.exports, this.firstRecord + count * this.recordLength);
     return count;
   }

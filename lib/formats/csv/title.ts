@@ -90,7 +90,7 @@ function isLone(row: Row): boolean {
   return usedWidth(row) <= 1;
 }
 
-function isComment(row: Row): boolean {
+export function isComment(row: Row): boolean {
   return COMMENT.test(row.text);
 }
 

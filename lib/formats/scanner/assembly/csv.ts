@@ -8,7 +8,7 @@ const TAB: u32 = 0x09;
 const LINE_FEED: u32 = 0x0a;
 const CARRIAGE_RETURN: u32 = 0x0d;
 const SPACE: u32 = 0x20;
-const QUOTE: u32 = 0x22;
+const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 
 const VECTOR: usize = 16;
 const BLOCK: usize = 64;
@@ -28,11 +28,21 @@ const QUOTED_WITH_PAIRS: u32 = 4;
 
 let delimiter: u32 = 0;
 let padded: bool = false;
+/** Where there is no quote, this is no byte, and `quotes` look for line feeds once more. */
+let quote: u32 = 0;
+let quotes = i8x16.splat(0);
+let ragged: bool = false;
 let columnCount: u32 = 0;
 let maxCells: u32 = 0;
 let maxRecordSize: usize = 0;
 let nullText: usize = 0;
 let nullTextSize: usize = 0;
+let heading: usize = 0;
+let headingSize: usize = 0;
+let comment: usize = 0;
+let commentSize: usize = 0;
+/** For each byte, whether a record that starts with it may be blank or a comment, or have a byte order mark. */
+const SUSPECT_STARTS = memory.data(256);
 /** For each column, the offset of its cell's entry in a record's entry, or 0 if it is not wanted. */
 let cellOffsets: usize = 0;
 let entries: usize = 0;
@@ -49,7 +59,30 @@ export function setDialect(separator: u32, hasPadding: bool, nullAt: usize, null
   nullTextSize = nullSize;
 }
 
-export function setLimits(columns: u32, cells: u32, recordSize: usize): void {
+export function setQuote(byte: i32): void {
+  quote = <u32>byte;
+  quotes = i8x16.splat(<i8>(byte < 0 ? LINE_FEED : <u32>byte));
+}
+
+/** Call it after `setDialect`. */
+export function setDeclined(
+  headingAt: usize,
+  headingBytes: usize,
+  commentAt: usize,
+  commentBytes: usize,
+): void {
+  heading = headingAt;
+  headingSize = headingBytes;
+  comment = commentAt;
+  commentSize = commentBytes;
+  for (let byte: u32 = 0; byte < 256; byte++) {
+    const isOdd = byte <= SPACE || byte === delimiter || byte === (BYTE_ORDER_MARK & 0xff);
+    store<bool>(SUSPECT_STARTS + byte, isOdd || (commentSize > 0 && byte === byteAt(comment)));
+  }
+}
+
+export function setLimits(columns: u32, cells: u32, mayBeShort: bool, recordSize: usize): void {
+  ragged = mayBeShort;
   columnCount = columns;
   maxCells = cells;
   maxRecordSize = recordSize;
@@ -92,7 +125,7 @@ export function scan(start: usize, end: usize, limit: u32): u32 {
     if (at >= end) break;
     const byte = byteAt(at);
 
-    if (byte === QUOTE) {
+    if (byte === quote) {
       if (kind !== BARE || at !== (padded ? skipSpaces(cellStart, at) : cellStart)) {
         kind = BARE_WITH_QUOTE;
         continue;
@@ -100,6 +133,7 @@ export function scan(start: usize, end: usize, limit: u32): u32 {
       quotedEnd = closingQuote(at + 1, end);
       const next = skipSpaces(quotedEnd + 1, end);
       if (next >= end || (byteAt(next) !== separator && !isLineEnd(byteAt(next)))) break;
+      if (quotedBreaks !== 0 && separator === TAB && holdsTab(at, quotedEnd)) break;
       cellStart = at + 1;
       kind = quotedKind;
       line += quotedBreaks;
@@ -120,8 +154,12 @@ export function scan(start: usize, end: usize, limit: u32): u32 {
     kind = BARE;
     if (byte === separator) continue;
 
-    if (column < columnCount || at - recordStart > maxRecordSize) break;
-    if (mayBeBlank(byteAt(recordStart)) && isBlankRecord(recordStart, at)) break;
+    if (column < columnCount) {
+      if (!ragged) break;
+      noteMissingCells(entry, column, at);
+    }
+    if (at - recordStart > maxRecordSize || inline.always(isHeading(recordStart, at))) break;
+    if (load<bool>(SUSPECT_STARTS + byteAt(recordStart)) && isNoData(recordStart, at)) break;
     if (byte === CARRIAGE_RETURN && cellStart < end && byteAt(cellStart) === LINE_FEED) cellStart++;
     store<u32>(entry, at, END);
     entry += entrySize;
@@ -154,6 +192,13 @@ function noteCell(entry: usize, start: usize, end: usize, kind: u32): void {
   store<u32>(entry, 0, FORM);
 }
 
+function noteMissingCells(entry: usize, from: u32, at: usize): void {
+  for (let column = from; column < columnCount; column++) {
+    const offset = load<u32>(cellOffsets + (column << 2));
+    if (offset !== 0) noteCell(entry + offset, at, at, BARE);
+  }
+}
+
 function isEmpty(start: usize, end: usize, kind: u32): bool {
   return end === (padded && kind < QUOTED ? skipSpaces(start, end) : start);
 }
@@ -172,8 +217,8 @@ function closingQuote(from: usize, end: usize): usize {
     at += <usize>ctz(marks);
     if (at >= end) break;
     const byte = byteAt(at);
-    if (byte === QUOTE) {
-      if (byteAt(at + 1) !== QUOTE) return at;
+    if (byte === quote) {
+      if (byteAt(at + 1) !== quote) return at;
       quotedKind = QUOTED_WITH_PAIRS;
       at++;
     } else if (byte === CARRIAGE_RETURN || byteAt(at - 1) !== CARRIAGE_RETURN) quotedBreaks++;
@@ -199,7 +244,7 @@ function marksInVector(at: usize, separators: v128): u64 {
 
 function quotesAndLineEnds(bytes: v128): v128 {
   const lineEnds = v128.or(matching(bytes, LINE_FEED), matching(bytes, CARRIAGE_RETURN));
-  return v128.or(lineEnds, matching(bytes, QUOTE));
+  return v128.or(lineEnds, i8x16.eq(bytes, quotes));
 }
 
 function matching(bytes: v128, byte: u32): v128 {
@@ -212,8 +257,20 @@ function skipSpaces(from: usize, end: usize): usize {
   return at;
 }
 
-function mayBeBlank(firstByte: u32): bool {
-  return firstByte <= SPACE || firstByte === delimiter;
+function holdsTab(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) if (byteAt(at) === TAB) return true;
+  return false;
+}
+
+/** Its size and first byte rule nearly every record out, with no branch to mispredict. */
+function isHeading(start: usize, end: usize): bool {
+  const differences = ((end - start) ^ headingSize) | <usize>(byteAt(start) ^ byteAt(heading));
+  return differences === 0 && memory.compare(start, heading, headingSize) === 0;
+}
+
+function isNoData(start: usize, end: usize): bool {
+  if (commentSize > 0 && memory.compare(start, comment, commentSize) === 0) return true;
+  return (load<u32>(start) & 0xffffff) === BYTE_ORDER_MARK || isBlankRecord(start, end);
 }
 
 function isBlankRecord(start: usize, end: usize): bool {
