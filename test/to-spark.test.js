@@ -9,6 +9,9 @@ process.chdir(folder);
 const REFUSED_FILES = {
   'title.csv': 'Sales report\n\nid,total\n1,2\n3,4\n',
   'trailing.csv': 'a,b,\n1,2,\n',
+  'separators.csv': 'a,b\n1,2\n,\n',
+  'ends.csv': 'a,b\r\n1,2\n',
+  'returns.csv': 'a,b\r\n1,"x\r\ny"\r\n',
   'twins.csv': 'a,A\n1,2\n',
   'twins.ndjson': '{"a":1}\n{"A":2}\n',
   'pretty.json': '{\n"a":1\n}\n{\n"a":2\n}\n',
@@ -186,6 +189,16 @@ t.test('what cannot be carried over is named', async (t) => {
     [/^A window in order of arrival/, 'SELECT lag(n) OVER ()', 'log.ndjson'],
     [/^A window in order of arrival/, 'SELECT sum(n) OVER (ROWS 2 PRECEDING)', 'log.ndjson'],
     [/^input_file_name\(\)/, 'SELECT input_file_name()', 'log.ndjson'],
+    [/^The rows of bare separators of/, 'SELECT a', 'separators.csv'],
+    [/^The mixed line ends of/, 'SELECT a', 'ends.csv'],
+    [/^The carriage returns in the cells of/, 'SELECT a', 'returns.csv'],
+    [/^DISTINCT ON with no ORDER BY/, 'SELECT DISTINCT ON (n) id', 'log.ndjson'],
+    [/^A NATURAL join of JSON/, 'SELECT 1 FROM t NATURAL JOIN t', 'log.ndjson'],
+    [/^n, which is both an earlier alias and a field/, 'SELECT id AS n, n + 1', 'log.ndjson'],
+    [/^This use of t after \|>/, 'FROM t |> SET n = 1 |> SELECT t.n', 'log.ndjson'],
+    [/^This use of t after \|>/, 'FROM t |> EXTEND 1 AS one |> SELECT t.*', 'log.ndjson'],
+    [/^UNION without ALL/, 'WITH RECURSIVE r AS (SELECT 1 a UNION SELECT a FROM r) FROM r', 'log.ndjson'],
+    [/^range outside FROM/, 'SELECT range(3)', 'log.ndjson'],
     [/^Spark would refuse this/, 'SELECT map_keys(o)', 'log.ndjson'],
   ];
   for (const [message, ...request] of refusals) {

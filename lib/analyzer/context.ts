@@ -3,7 +3,7 @@ import type { Span } from '../errors/span.js';
 import type { Definition } from '../functions/definition.js';
 import type { Column, Expr, Literal } from '../tree/expression.js';
 import type { Plan } from '../tree/plan.js';
-import type { Pivot, Query, Select, SetOperation } from '../tree/query.js';
+import type { From, Pivot, Query, Select, SetOperation } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import type { Field, Schema } from '../types/types.js';
 import type { Int64 } from '../values/value.js';
@@ -82,6 +82,7 @@ export interface Relation {
 export interface Listener {
   onExpression(syntax: Syntax, expr: Expr, env: Environment): void;
   onSelect?(select: Select, outputs: readonly Output[], readsSource: boolean): void;
+  onTable?(from: From, entries: readonly Entry[]): void;
   /** `select` is what the PIVOT stands for. */
   onPivot?(pivot: Pivot, select: Select): void;
 }

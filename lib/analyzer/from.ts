@@ -17,6 +17,12 @@ import { forbid, Stage } from './stage.js';
 import { planSubqueries } from './subquery.js';
 
 export function analyzeFrom(from: From, context: Context, outer: Scope | undefined): Relation {
+  const relation = analyzeSource(from, context, outer);
+  context.listener?.onTable?.(from, relation.entries);
+  return relation;
+}
+
+function analyzeSource(from: From, context: Context, outer: Scope | undefined): Relation {
   return at(from.span, () => {
     switch (from.kind) {
       case 'table':

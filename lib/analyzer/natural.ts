@@ -19,10 +19,14 @@ export function joinNaturally(
   right: Relation,
   context: Context,
 ): MergingJoin {
-  const [ofLeft, ofRight] = [shownOf(left.entries), shownOf(right.entries)];
-  if ([...ofLeft, ...ofRight].some(({ open }) => open)) return joinRecords(left, right, context.builder);
-  const shared = ofLeft.map(({ name }) => name).filter((name) => matchName(ofRight, name).length > 0);
-  return joinUsing(type, left, right, [...new Set(shared)], context);
+  if ([left, right].some(({ entries }) => shownOf(entries).some(({ open }) => open)))
+    return joinRecords(left, right, context.builder);
+  return joinUsing(type, left, right, sharedNames(left.entries, right.entries), context);
+}
+
+export function sharedNames(left: readonly Entry[], right: readonly Entry[]): string[] {
+  const names = new Set(shownOf(left).map(({ name }) => name));
+  return [...names].filter((name) => matchName(shownOf(right), name).length > 0);
 }
 
 /** Open records show their names only one by one. Two match if they share a name, and agree on all that they share. */

@@ -15,9 +15,6 @@ import { fieldIndex, fieldOf, pathOf } from './fields.js';
 import { Scope } from './scope.js';
 import type { Output } from './select-list.js';
 
-/** The name of the call that sets a field. Its one prepared constant is the field's name. */
-export const WITH_FIELD = 'with_field';
-
 /** Sets a field of what the outputs have under the path's first name. If they have nothing, it starts empty. */
 export function withNestedItem(
   outputs: readonly Output[],
@@ -50,7 +47,7 @@ function withPath(whole: Expr, [name, ...below]: readonly string[], value: Expr,
   const options = { prepared: [literal(STRING, name)], strict: false };
   if (type.kind === 'variant')
     return builtInCall(
-      WITH_FIELD,
+      'with_field',
       type,
       [whole, builder.cast(part, VARIANT)],
       objectSetter(name) as Kernel,
@@ -62,7 +59,7 @@ function withPath(whole: Expr, [name, ...below]: readonly string[], value: Expr,
   const nulls: List = type.fields.map(() => null);
   const set = (struct: List | null, given: Value): Value =>
     struct === null && given === null && whole !== NULL ? null : (struct ?? nulls).toSpliced(index, 1, given);
-  return builtInCall(WITH_FIELD, structType(fields), [whole, part], set as Kernel, options);
+  return builtInCall('with_field', structType(fields), [whole, part], set as Kernel, options);
 }
 
 /** Where there is no object, one is made only for a value that is not NULL. */

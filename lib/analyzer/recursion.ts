@@ -33,7 +33,7 @@ export function analyzeRecursive(table: CommonTable, around: Context, outer: Sco
   return around.analyzeQuery(table.query, context, outer);
 }
 
-function unionIn({ body }: Query): SetOperation | undefined {
+export function unionIn({ body }: Query): SetOperation | undefined {
   if (body.kind === 'nested') return unionIn(body.query);
   return body.kind === 'union' ? body : undefined;
 }

@@ -16,12 +16,15 @@ import { cannotExport } from './refusal.js';
 import { starOutputs } from './star.js';
 import { asNumber, asType, COMPARISONS, cellKey, compare, isCell, sortKey } from './text-rules.js';
 
-/** Functions whose results come from how the input is read. */
-const OF_THE_READER = ['input_file_name', 'monotonically_increasing_id'];
+/** Functions whose results come from how and when the input is read. */
+const OF_THE_READER = ['clock_timestamp', 'input_file_name', 'monotonically_increasing_id'];
 
 /** The functions that take a VARIANT in Spark. */
 const TAKES_VARIANT =
   /variant|^(?:to_json|typeof|is(?:not)?null|count|first|last|any_value|collect_list|(?:named_)?struct|array)$/;
+
+/** Those that look inside one. What is a VARIANT to sqlx may be a struct or an array to Spark. */
+const READS_VARIANT = /^(?:(?:try_)?variant_get|variant_explode(?:_outer)?)$/;
 
 export function translateCall(call: CallSyntax, around: Place, filters: boolean): Syntax {
   const { name, span } = call;
@@ -51,6 +54,10 @@ export function translateCall(call: CallSyntax, around: Place, filters: boolean)
   );
   if (name === 'element_at' && isUntyped(operands[0].meant) && operands[0].type.kind === 'array') {
     return apply('try_element_at', operands[0].syntax, asType(operands[1], INT));
+  }
+  if (READS_VARIANT.test(name) && isUntyped(operands[0].meant) && isNested(operands[0].type)) {
+    const variant = apply('parse_json', apply('to_json', operands[0].syntax));
+    return { ...clauses, children: [variant, ...operands.slice(1).map(({ syntax }) => syntax)] };
   }
   const rewritten = byComparing(clauses, operands, filters) ?? byCellOrder(clauses, operands);
   if (rewritten) return rewritten;

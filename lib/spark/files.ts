@@ -6,6 +6,7 @@ import type { CsvLayout } from '../formats/csv/layout.js';
 import type { SourceLayout } from '../formats/format.js';
 import type { InputOptions } from '../formats/options.js';
 import { fileSource } from '../hosts/node/source.js';
+import { csvQuirkOf } from './csv-quirks.js';
 import { jsonLayoutOf } from './json-layout.js';
 import { cannotExport, noStandardInput } from './refusal.js';
 
@@ -45,7 +46,12 @@ export async function readingOf(
   csv: InputOptions,
 ): Promise<Reading> {
   const common = { path: `file:${resolve(path).replace(GLOB_MARKS, '\\$&')}`, mode: 'FAILFAST' };
-  if (isCsv(found)) return { format: 'csv', options: { ...common, ...csvOptions(path, found, csv) } };
+  if (isCsv(found)) {
+    const options = { ...common, ...csvOptions(path, found, csv) };
+    const quirk = await csvQuirkOf(openFile(path), found.delimiter);
+    if (quirk) throw cannotExport(`${quirk} of ${excerpt(path)}`, 'Rewrite the file with -o csv.');
+    return { format: 'csv', options };
+  }
   const layout = await jsonLayoutOf(openFile(path));
   if (layout === 'other') {
     throw cannotExport(

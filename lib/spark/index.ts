@@ -9,9 +9,10 @@ import type { StatementParts } from '../exec/statement.js';
 import { OPEN_SCHEMA } from '../formats/schema.js';
 import type { Query } from '../tree/query.js';
 import { allNodes } from '../tree/traverse.js';
+import { INPUT_VIEW } from './from.js';
 import { Meanings } from './meaning.js';
 import { sparkQuery, sparkText } from './print.js';
-import { INPUT_VIEW, translateQuery } from './query.js';
+import { translateQuery } from './query.js';
 import { cannotExport } from './refusal.js';
 import { type View, viewOver } from './views.js';
 

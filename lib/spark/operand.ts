@@ -24,6 +24,8 @@ export interface Translation {
 export interface Place extends Translation, Environment {
   /** The select list, in a clause where Spark would prefer a column to an alias of the same name. */
   readonly weakAliases?: readonly Output[] | undefined;
+  /** In a select list: the items before this one, each with its translation. */
+  readonly earlierItems?: readonly { readonly name: string; readonly source: Syntax }[] | undefined;
   /** The translated `window(…)` call, which must be spelt alike wherever it stands. */
   readonly timeWindowCall?: Syntax | undefined;
 }

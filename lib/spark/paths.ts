@@ -1,10 +1,16 @@
+import { HAS_FIELD } from '../analyzer/earlier-aliases.js';
 import { type Environment, findUnlessAliased } from '../analyzer/expression.js';
+import { excerpt } from '../errors/display.js';
+import { call } from '../parser/nodes.js';
 import { nameAt } from '../tree/compose.js';
+import type { Expr } from '../tree/expression.js';
+import { callOf, splitPath } from '../tree/expression.js';
 import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { foldName, isNested, isUntyped, matchName } from '../types/traits.js';
 import { INT } from '../types/types.js';
 import { apply, field, nullAt } from './nodes.js';
 import { mixedKinds, type Operand, type Place, sparkType } from './operand.js';
+import { cannotExport, tableOutOfSight } from './refusal.js';
 import { asType } from './text-rules.js';
 
 /** A name that means to Spark what this one means to sqlx, or NULL if no record has it. */
@@ -21,22 +27,48 @@ export function translateName(name: NameSyntax, place: Place): Syntax {
   ) {
     return { kind: 'call', name: meant.expr.name, children: [], span };
   }
-  if (meant?.env.aliases?.resolve(parts, findUnlessAliased(parts, meant.env))) {
-    const [output] = matchName(place.weakAliases ?? [], first);
-    if (output?.syntax) return follow(output.syntax, rest, place);
-    if (
-      matchName(
-        (place.aliases?.names ?? []).map((alias) => ({ name: alias })),
-        first,
-      ).length > 0
-    ) {
-      return follow(nameAt(span, first), rest, place);
-    }
-  }
-  const path = meant ? qualified(parts, meant.env) : parts;
+  if (meant?.expr.kind === 'deferred' && foldName(first) === 'grouping__id')
+    return call('grouping_id', [], span);
+  const alias = meant?.env.aliases?.resolve(parts, findUnlessAliased(parts, meant.env));
+  const standIn = alias && standInFor(name, alias, place);
+  if (standIn) return follow(standIn, rest, place);
+  const path = meant ? inSight(qualified(parts, meant.env), name, meant.env, place) : parts;
   const found = place.scope.find(path);
   if (!found) return nullAt(span);
   return follow(nameAt(span, ...path.slice(0, path.length - found.path.length)), found.path, place);
+}
+
+/** What stands for an alias. In a select list, Spark would prefer a column of the same name. */
+function standInFor({ parts: [name], span }: NameSyntax, meant: Expr, place: Place): Syntax | undefined {
+  const [output] = matchName(place.weakAliases ?? [], name);
+  if (output?.syntax) return output.syntax;
+  if (!place.aliases?.names.some((alias) => foldName(alias) === foldName(name))) return undefined;
+  const [earlier] = matchName(place.earlierItems ?? [], name);
+  if (!earlier || !place.scope.declares(name)) return nameAt(span, name);
+  const { base } = splitPath(meant);
+  if (base.kind !== 'case' || !callOf(base.children[0], HAS_FIELD)) return earlier.source;
+  const hint = 'Spark cannot tell which records lack the field. Give the alias another name.';
+  throw cannotExport(`${excerpt(name)}, which is both an earlier alias and a field,`, hint, span);
+}
+
+/** A path for Spark, where a pipe operator has put its table inside a subquery. */
+function inSight(
+  path: readonly string[],
+  name: NameSyntax,
+  env: Environment,
+  { scope }: Place,
+): readonly string[] {
+  const [table, column, ...fields] = path;
+  if (column === undefined || !env.scope.table(table) || scope.table(table)) return path;
+  const apart = `${table}.${column}`;
+  const entry = env.scope.find(path)?.entry;
+  if (!entry?.hidden && scope.declares(apart)) return [apart, ...fields];
+  const mayBeAnothers =
+    entry?.open &&
+    path === name.parts &&
+    env.scope.entries.some(({ qualifier }) => qualifier && qualifier !== entry.qualifier);
+  if (entry?.hidden || mayBeAnothers) throw tableOutOfSight(table, name.span);
+  return [column, ...fields];
 }
 
 /** Where several tables are in sight, Spark is told which one sqlx has chosen. */

@@ -1,29 +1,19 @@
 import { type Entry, shownOf } from '../analyzer/context.js';
-import { analyzeFrom } from '../analyzer/from.js';
 import { analyzeQuery, withCommonTables } from '../analyzer/query.js';
-import { Scope } from '../analyzer/scope.js';
+import { unionIn } from '../analyzer/recursion.js';
+import type { Scope } from '../analyzer/scope.js';
 import { excerpt } from '../errors/display.js';
-import type {
-  CommonTable,
-  From,
-  Join,
-  Query,
-  Select,
-  SetOperation,
-  TableName,
-  Values,
-} from '../tree/query.js';
-import type { CallSyntax, Syntax } from '../tree/syntax.js';
-import { foldName, isUntyped } from '../types/traits.js';
+import { queryOf } from '../tree/compose.js';
+import type { CommonTable, Query, Select, SetOperation } from '../tree/query.js';
+import type { Syntax } from '../tree/syntax.js';
+import { isUntyped } from '../types/traits.js';
 import { INT } from '../types/types.js';
-import { operandOf, translate, translateCondition } from './expression.js';
-import { differInKind, type Place, type Translation } from './operand.js';
-import { cannotExport, noStandardInput } from './refusal.js';
+import { operandOf } from './expression.js';
+import { inputAs, placeAmong, translateFrom } from './from.js';
+import { differInKind, type Translation } from './operand.js';
+import { cannotExport } from './refusal.js';
 import { translateOrderBy, translateSelect } from './select.js';
 import { asType } from './text-rules.js';
-
-/** The view over the input. A query's own name for the input becomes an alias of it. */
-export const INPUT_VIEW = 'sqlx_input';
 
 type Body = Query['body'];
 
@@ -31,7 +21,10 @@ export function translateQuery(query: Query, around: Translation, outer: Scope |
   let translation = around;
   const tables: CommonTable[] = [];
   for (const table of query.with.filter((candidate) => isUsed(candidate, around))) {
-    const translated = { ...table, query: translateQuery(table.query, translation, undefined) };
+    const translated = {
+      ...table,
+      query: translateQuery(table.query, seeingItself(table, translation, outer), outer),
+    };
     tables.push(translated);
     translation = {
       ...translation,
@@ -49,6 +42,27 @@ export function translateQuery(query: Query, around: Translation, outer: Scope |
   };
 }
 
+/** A recursion's step reads a table that has the types of its first side. */
+function seeingItself(
+  { alias, query, recursion }: CommonTable,
+  translation: Translation,
+  outer: Scope | undefined,
+): Translation {
+  const union = recursion && unionIn(query);
+  if (!union) return translation;
+  if (!union.all)
+    throw cannotExport(
+      'UNION without ALL under WITH RECURSIVE',
+      'Use UNION ALL, with a condition that ends it.',
+      union.span,
+    );
+  const anchor = translateQuery({ ...queryOf(union.operands[0]), with: query.with }, translation, outer);
+  return {
+    ...translation,
+    context: withCommonTables({ ...query, with: [{ alias, query: anchor }] }, translation.context),
+  };
+}
+
 /** sqlx never analyzes a common table that is not used, so it may hold anything. */
 function isUsed({ query }: CommonTable, { meanings }: Translation): boolean {
   const select = firstSelect(query.body);
@@ -59,14 +73,6 @@ function firstSelect(body: Body): Select | undefined {
   if (body.kind === 'nested') return firstSelect(body.query.body);
   if ('operands' in body) return firstSelect(body.operands[0]);
   return body.kind === 'select' ? body : undefined;
-}
-
-function placeAmong(
-  entries: readonly Entry[],
-  { context, meanings }: Translation,
-  outer: Scope | undefined,
-): Place {
-  return { context, meanings, translateQuery, scope: new Scope(entries, outer) };
 }
 
 function columnsOf(body: Body, { context }: Translation, outer: Scope | undefined): Entry[] {
@@ -90,7 +96,7 @@ function translateSorted(
   }
   const translated =
     'operands' in body
-      ? translateUnion(body, translation, outer)
+      ? translateSetOperation(body, translation, outer)
       : (translateFrom(body, translation, outer) as Body);
   if (orderBy.length === 0) return { body: translated, orderBy };
   const columns = columnsOf(translated, translation, outer);
@@ -99,7 +105,7 @@ function translateSorted(
 }
 
 /** sqlx keeps apart the kinds of untyped values, and pairs whole records by name. Spark does neither. */
-function translateUnion(
+function translateSetOperation(
   union: SetOperation,
   translation: Translation,
   outer: Scope | undefined,
@@ -115,7 +121,7 @@ function translateUnion(
   const spellings = new Set(sides.map((columns) => JSON.stringify(columns.map(({ name }) => name))));
   if (spellings.size > 1 && meant.flat().some(({ open }) => open)) {
     throw cannotExport(
-      'A UNION of records with different fields',
+      `${union.kind === 'union' ? 'A' : 'An'} ${union.kind.toUpperCase()} of records with different fields`,
       'List the columns of each side.',
       union.span,
     );
@@ -131,59 +137,4 @@ function translateUnion(
     }
   }
   return { ...union, operands };
-}
-
-function translateFrom(from: From, translation: Translation, outer: Scope | undefined): From {
-  switch (from.kind) {
-    case 'table': {
-      const { commonTables, catalog } = translation.context;
-      const known = [...commonTables.keys(), ...catalog.tables.keys()].map(foldName);
-      return known.includes(foldName(from.name))
-        ? from
-        : inputAs(from.alias ?? { name: from.name, columns: [] }, from, translation);
-    }
-    case 'nested':
-      return { ...from, query: translateQuery(from.query, translation, outer) };
-    case 'values':
-      return translateValues(from, placeAmong([], translation, outer));
-    case 'function':
-      return { ...from, call: translate(from.call, placeAmong([], translation, outer)) as CallSyntax };
-    case 'join':
-      return translateJoin(from, translation, outer);
-    case 'pivot':
-    case 'watermark':
-      throw cannotExport(from.kind.toUpperCase(), undefined, from.span);
-  }
-}
-
-function inputAs(
-  alias: TableName['alias'],
-  { span }: Select | TableName,
-  { context }: Translation,
-): TableName {
-  if (!context.catalog.tables.has(INPUT_VIEW)) {
-    throw noStandardInput();
-  }
-  return { kind: 'table', name: INPUT_VIEW, ...(alias && { alias }), span };
-}
-
-function translateValues(values: Values, place: Place): Values {
-  return { ...values, rows: values.rows.map((row) => row.map((cell) => translate(cell, place))) };
-}
-
-function translateJoin(join: Join, translation: Translation, outer: Scope | undefined): Join {
-  const [left, right] = [join.left, join.right].map((side) => translateFrom(side, translation, outer));
-  const sides = [left, right].map((side) => analyzeFrom(side, translation.context, outer).entries);
-  for (const name of join.using ?? []) {
-    const types = sides.flatMap((entries) => new Scope(entries).find([name])?.entry.value.type ?? []);
-    if (differInKind(types)) {
-      throw cannotExport(
-        `USING (${excerpt(name)}), whose two columns differ in type,`,
-        'Write the condition with ON.',
-        join.span,
-      );
-    }
-  }
-  const on = join.on && translateCondition(join.on, placeAmong(sides.flat(), translation, outer));
-  return { ...join, left, right, ...(on && { on }) };
 }

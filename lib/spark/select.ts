@@ -3,21 +3,34 @@ import { withTimeWindow } from '../analyzer/event-time.js';
 import { resolve } from '../analyzer/expression.js';
 import { analyzeFrom, withLateralView } from '../analyzer/from.js';
 import { isGeneratorCall, resolveGenerator } from '../analyzer/generator.js';
+import { toldApart } from '../analyzer/record.js';
 import { Scope } from '../analyzer/scope.js';
 import { aliasesOf, defaultNames, type Output, settleNames } from '../analyzer/select-list.js';
 import { literal } from '../parser/nodes.js';
 import { nameAt } from '../tree/compose.js';
 import { isTimeWindow } from '../tree/event-time.js';
 import { ONE_ROW } from '../tree/plan.js';
-import type { From, LateralView, Select, SelectItem, SortItem } from '../tree/query.js';
-import { groupKeysOf } from '../tree/query.js';
-import type { CallSyntax, Syntax } from '../tree/syntax.js';
+import type {
+  From,
+  GroupItem,
+  GroupingSets,
+  LateralView,
+  Select,
+  SelectItem,
+  SortItem,
+} from '../tree/query.js';
+import { groupKeysOf, isGroupingSets } from '../tree/query.js';
+import type { CallSyntax, StarSyntax, Syntax } from '../tree/syntax.js';
 import { allNodes } from '../tree/traverse.js';
+import { matchName } from '../types/traits.js';
 import { INT } from '../types/types.js';
 import { translate, translateCondition } from './expression.js';
+import type { Sorted } from './first-rows.js';
+import { asSubqueries } from './first-rows.js';
 import { checkComparable, checkedKey, translateKey, translateSortItem } from './keys.js';
+import { withFieldSet } from './nested-items.js';
 import { makeOperand, type Place, type Translation } from './operand.js';
-import { cannotExport } from './refusal.js';
+import { cannotExport, tableOutOfSight } from './refusal.js';
 import { type Sourced, starOutputs } from './star.js';
 import { sortKey } from './text-rules.js';
 
@@ -33,10 +46,8 @@ export function translateSelect(
   orderBy: readonly SortItem[],
   translation: Translation,
   outer: Scope | undefined,
-): { body: Select; orderBy: SortItem[] } {
+): Sorted {
   const { context, meanings, translateQuery } = translation;
-  if (select.qualify || select.distinctOn)
-    throw cannotExport(select.qualify ? 'QUALIFY' : 'DISTINCT ON', undefined, select.span);
   const placeIn = ({ entries }: Relation): Place => ({
     context,
     meanings,
@@ -46,6 +57,7 @@ export function translateSelect(
   });
   let source: Relation = from ? analyzeFrom(from, context, outer) : { plan: ONE_ROW, entries: [] };
   const lateralViews = select.lateralViews.map((view, index): LateralView => {
+    checkMayGenerate(view.call);
     const alias = { ...view.alias, name: view.alias.name || `view_${index + 1}` };
     const translated = { ...view, alias, call: translate(view.call, placeIn(source)) as CallSyntax };
     source = withLateralView(source, translated, context, outer);
@@ -72,6 +84,7 @@ export function translateSelect(
     checkComparable(source, value.type, place);
     return literal(INT, position + 1, key.span);
   };
+  const { groupBy, qualify, distinctOn } = select;
   const body: Select = {
     kind: 'select',
     distinct: select.distinct,
@@ -79,14 +92,38 @@ export function translateSelect(
     ...(from && { from }),
     lateralViews,
     ...(where && { where }),
-    ...(select.groupBy && {
-      groupBy: select.groupBy === 'all' ? 'all' : groupKeysOf(select.groupBy).map(translateGroupKey),
-    }),
+    ...(groupBy &&
+      groupBy.length > 0 && {
+        groupBy: groupBy === 'all' ? 'all' : groupBy.map((item) => mapGroupKeys(item, translateGroupKey)),
+      }),
     ...(select.having && { having: translateCondition(select.having, grouped) }),
     windows: [],
     span: select.span,
   };
-  return { body, orderBy: translateOrderBy(orderBy, select, columns, place) };
+  if (!qualify && !distinctOn) return { body, orderBy: translateOrderBy(orderBy, select, columns, place) };
+
+  // These clauses move into the select list, where an alias must be written out.
+  const translateResultKey = (key: Syntax): Syntax => {
+    const position = positionOf(key, select, columns, place);
+    return position === undefined ? translateKey(key, grouped).syntax : columns[position].source;
+  };
+  const filtered: Select = {
+    ...body,
+    ...(qualify && { qualify: translateCondition(qualify, grouped) }),
+    ...(distinctOn && { distinctOn: distinctOn.map(translateResultKey) }),
+  };
+  const names = columns.map(({ name }) => name);
+  const order = translateOrderBy(orderBy, select, columns, select.distinct ? place : grouped);
+  if (!select.distinct) return asSubqueries({ body: filtered, orderBy: order }, names);
+  return { ...asSubqueries({ body: filtered, orderBy: [] }, names), orderBy: order };
+}
+
+function mapGroupKeys(item: GroupItem, change: (key: Syntax) => Syntax): GroupItem {
+  if (!isGroupingSets(item)) return change(item);
+  const items = item.items.map((part) =>
+    isGroupingSets(part) ? (mapGroupKeys(part, change) as GroupingSets) : part.map(change),
+  );
+  return { ...item, items, ...(item.keys && { keys: item.keys.map(change) }) };
 }
 
 function translateTimeWindow({ items, groupBy }: Select, place: Place): Syntax | undefined {
@@ -96,25 +133,61 @@ function translateTimeWindow({ items, groupBy }: Select, place: Place): Syntax |
 }
 
 /** Every column is written out and named, so that Spark's own rules for names and stars do not matter. */
-function translateItems({ items, span }: Select, around: Place): Column[] {
+function translateItems(select: Select, around: Place): Column[] {
   const columns: Column[] = [];
-  const place = { ...around, aliases: aliasesOf(columns, around, (_, column) => !column) };
-  for (const { expression: syntax, aliases } of items) {
+  const place = {
+    ...around,
+    aliases: aliasesOf(columns, around, (_, column) => !column),
+    earlierItems: columns,
+  };
+  const isOpen = around.meanings.selects.get(select)?.outputs.some(({ open }) => open);
+  for (const { expression: syntax, aliases, fields, replacing } of select.items) {
     if (syntax.kind === 'star') {
+      checkInSight(syntax, select, place);
       columns.push(...starOutputs(syntax, place));
       continue;
     }
+    if (fields) continue;
     const source = translate(syntax, place);
+    const item = { syntax, source, replacing: isOpen ? undefined : replacing };
     if (isGeneratorCall(source, place.context) && !isTimeWindow(source.name)) {
+      checkMayGenerate(source);
       const made = resolveGenerator(source, aliases, false, place).columns;
-      columns.push(...made.map((value) => ({ name: value.name, value, syntax, source, generated: true })));
+      columns.push(...made.map((value) => ({ name: value.name, value, ...item, generated: true })));
     } else {
       const names = aliases.length > 0 ? { name: aliases[0] } : defaultNames(syntax, place.context.sql);
-      columns.push({ ...names, value: resolve(source, place), syntax, source });
+      columns.push({ ...names, value: resolve(source, place), ...item });
     }
   }
-  if (columns.length === 0) throw cannotExport('A result with no columns', undefined, span);
-  return settleNames(columns) as Column[];
+  const complete = select.items.reduce(
+    (list, item) => withNestedItem(list, item, place),
+    settleNames(columns) as Column[],
+  );
+  if (complete.length === 0) throw cannotExport('A result with no columns', undefined, select.span);
+  return toldApart(complete);
+}
+
+function withNestedItem(
+  columns: Column[],
+  { expression, aliases: [name], fields }: SelectItem,
+  place: Place,
+): Column[] {
+  if (!fields) return columns;
+  const [whole] = matchName(columns, name);
+  const source = withFieldSet(whole?.source, fields, translate(expression, place), place);
+  const column = { name: whole?.name ?? name, value: resolve(source, place), syntax: expression, source };
+  return whole ? columns.with(columns.indexOf(whole), column) : [...columns, column];
+}
+
+function checkInSight({ qualifier, span }: StarSyntax, { from }: Select, { meanings, scope }: Place): void {
+  const meant = new Scope((from && meanings.tables.get(from)) ?? []);
+  if (qualifier.length === 1 && meant.table(qualifier[0]) && !scope.table(qualifier[0]))
+    throw tableOutOfSight(qualifier[0], span);
+}
+
+function checkMayGenerate({ name, span }: CallSyntax): void {
+  if (/^(?:range|variant_explode(?:_outer)?)$/.test(name))
+    throw cannotExport(`${name} outside FROM`, `Write FROM t, LATERAL ${name}(…).`, span);
 }
 
 function itemsOf(columns: readonly Column[]): SelectItem[] {
@@ -158,7 +231,8 @@ export function translateOrderBy(
   const byColumn = (item: SortItem, position: number): SortItem => {
     const { name, value } = columns[position];
     const meant = meantColumns.find((column) => column.name === name)?.value;
-    const key = checkedKey(makeOperand(nameAt(item.expression.span, name), value.type, meant, place), place);
+    const written = matchName(place.weakAliases ?? [], name)[0]?.syntax ?? nameAt(item.expression.span, name);
+    const key = checkedKey(makeOperand(written, value.type, meant, place), place);
     return { ...item, expression: sortKey(isUnion ? { ...key, spells: undefined } : key) };
   };
   return items.flatMap((item) => {

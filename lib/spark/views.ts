@@ -28,6 +28,7 @@ interface Part extends Reading {
   readonly fields: readonly Field[];
 }
 
+const CORRUPT_RECORD = '_corrupt_record';
 const NOWHERE = { start: 0, end: 0 };
 /** Spark reads `""` as NULL unless it is given another text for NULL. */
 const NO_NULL_TEXT = '\0';
@@ -100,6 +101,11 @@ function selected(column: ViewColumn, fields: readonly Field[]): string {
 function readerView(name: string, { format, options, fields }: Part): string {
   const block = (lines: readonly string[]): string => `(\n  ${lines.join(',\n  ')}\n)`;
   const columns = fields.map((field) => `${sparkName(field.name)} ${printType(field.type, sparkName)}`);
-  const settings = Object.entries(options).map(([key, value]) => `${key} ${sparkText(value)}`);
+  // Spark fills no column of this name from the file, unless it is given another name for its own use.
+  const isTaken = (wanted: string): boolean => matchName(fields, wanted).length > 0;
+  let spare = CORRUPT_RECORD;
+  while (isTaken(spare)) spare += '_';
+  const all = { ...options, ...(spare !== CORRUPT_RECORD && { columnNameOfCorruptRecord: spare }) };
+  const settings = Object.entries(all).map(([key, value]) => `${key} ${sparkText(value)}`);
   return `CREATE OR REPLACE TEMPORARY VIEW ${sparkName(name)} ${block(columns)} USING ${format} OPTIONS ${block(settings)}`;
 }

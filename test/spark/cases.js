@@ -37,6 +37,9 @@ export const FILES = {
   'semicolons.csv': '\ufeffa;b c\r\n1;x,y\r\nNA;NA\r\n;z\r\n',
   'padded.csv': lines('a, b', '1, x', '2, "y, z"'),
   'tabs.tsv': lines('a\tb', '1\tx y', '2\t'),
+  'corrupt.csv': lines('a,_corrupt_record', '1,x'),
+  'corrupt.ndjson': lines('{"a":1,"_corrupt_record":"x"}'),
+  'names.csv': lines('id,name', '2,two', '3,three', '9,nine'),
   'bare.csv': lines('1,x', '2,y'),
   'nested.csv': lines('xs,n', '"[1,2]",1', '"[3]",""'),
   'log.ndjson': lines(
@@ -61,6 +64,40 @@ const on = (files, queries, options = {}, cellParams = {}) =>
   }));
 
 export const CASES = [
+  ...on('corrupt.csv', ['SELECT *']),
+  ...on('corrupt.ndjson', ['SELECT *']),
+  ...on(
+    'cells.csv',
+    [
+      'SELECT * FROM c JOIN names n ON c.id = n.id',
+      'SELECT id, qty, name FROM c FULL JOIN names USING (id)',
+      'SELECT id, qty, name FROM c NATURAL RIGHT JOIN names',
+      'SELECT id FROM c EXCEPT ALL SELECT id FROM names INTERSECT SELECT id FROM c',
+      'SELECT c.id, later FROM c, LATERAL (SELECT count(*) AS later FROM names n WHERE n.id <> c.id)',
+      'SELECT id, qty QUALIFY rank() OVER (PARTITION BY ok ORDER BY qty DESC) = 1 ORDER BY price, 1',
+      'SELECT DISTINCT ON (ok) id, qty AS price ORDER BY price DESC',
+      'SELECT * FROM (SELECT ok, day, qty FROM c) PIVOT (sum(qty) FOR ok IN (true AS yes, false AS no))',
+      'SELECT id, name, value FROM c UNPIVOT (value FOR name IN (qty, price))',
+      'FROM c |> JOIN names n ON c.id = n.id |> EXTEND qty * 2 AS twice |> WHERE n.id > 2 |> SELECT c.zip, twice',
+    ],
+    { tables: { names: 'names.csv' } },
+  ),
+  ...on('log.ndjson', [
+    'SELECT n, o.k, count(*) AS c, grouping(n) AS g, grouping__id GROUP BY CUBE (n, o.k)',
+    'SELECT n, count(*) AS c GROUP BY GROUPING SETS ((1), ())',
+    'SELECT id, row_number() OVER (PARTITION BY n ORDER BY id) AS r QUALIFY r = 1',
+    'SELECT DISTINCT n QUALIFY count(*) OVER (PARTITION BY n) > 1 ORDER BY n',
+    'SELECT * EXCEPT (mixed), upper(o.k) AS o.k, n AS o.more.n',
+    'SELECT id, code AS error.code',
+    'SELECT id + 1 AS next, next * 2 AS twice',
+    'SELECT sum(n) AS n, n * 2 AS twice',
+    'SELECT o:k::string AS k, rows:[0].a::int AS a',
+    'SELECT id, x FROM log LEFT JOIN LATERAL explode(xs) AS e(x)',
+    'SELECT l.id, r.id AS r FROM log l JOIN range(3) r ON l.n > r.id',
+    '|> WHERE n > 1 |> SET n = n + 1 |> DROP mixed |> AGGREGATE sum(id) AS s GROUP BY n |> ORDER BY n',
+    '|> AGGREGATE count(*) AS c',
+    'WITH RECURSIVE r(m) AS (SELECT n FROM log UNION ALL SELECT m + 1 FROM r WHERE m < 4) SELECT m FROM r',
+  ]),
   ...on('cells.csv', [
     'SELECT *',
     'SELECT *, price * qty AS price, big + 1, qty DIV 2, round(price, 1), -qty',
