@@ -1,6 +1,7 @@
 import { queryError } from '../errors/error.js';
 import { wrongArgumentCount } from '../functions/binding/overloads.js';
 import type { Definition, ScalarDefinition } from '../functions/definition.js';
+import { LAMBDA } from '../functions/parameters.js';
 import { BUILT_INS } from '../functions/registry.js';
 import { isTimeWindow } from '../tree/event-time.js';
 import { type Expr, variable } from '../tree/expression.js';
@@ -55,11 +56,16 @@ export function resolveCall(call: CallSyntax, env: Environment): Expr {
 
 function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Environment): Expr {
   const { builder } = env.context;
-  const named = call.children.flatMap((child): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
-    if (child.kind === 'star') return expandStar(child, env);
-    if (child.kind === 'lambda') return [{ name: '', value: pending(child, env) }];
-    return [{ name: labelOf(child), value: resolve(child, env), replaces: true }];
-  });
+  const takesLambda = (index: number): boolean =>
+    definition.signatures.some(({ parameters }) => parameters[index] === LAMBDA);
+  const named = call.children.flatMap(
+    (child, index): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
+      if (child.kind === 'star') return expandStar(child, env);
+      if (child.kind === 'lambda') return [{ name: '', value: pending(child, env) }];
+      if (takesLambda(index)) return [{ name: '', value: ignoringParameters(child, env) }];
+      return [{ name: labelOf(child), value: resolve(child, env), replaces: true }];
+    },
+  );
   const entries = named.filter((part): part is Entry<Expr> => part.value.kind !== 'pending lambda');
   // Which fields `*` has is known only row by row, so that struct is a VARIANT object.
   if (call.name === 'struct' && entries.some(({ open }) => open)) return recordOf(builder, entries);
@@ -76,7 +82,7 @@ function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Envi
 }
 
 /** The arguments of a function that takes no lambda. */
-export function resolveArguments({ children }: CallSyntax, env: Environment): Expr[] {
+export function resolveArguments({ children }: Pick<CallSyntax, 'children'>, env: Environment): Expr[] {
   return children.flatMap((child) =>
     child.kind === 'star' ? expandStar(child, env).map(({ value }) => value) : resolve(child, env),
   );
@@ -106,6 +112,21 @@ function pending(lambda: LambdaSyntax, env: Environment): PendingLambda {
       const body = resolve(lambda.children[0], { ...env, variables });
       return { kind: 'lambda', parameters: names, type: body.type, children: [body] };
     },
+  };
+}
+
+/** In a lambda's place, Spark takes any other expression for the body of one. */
+function ignoringParameters(syntax: Syntax, env: Environment): PendingLambda {
+  const body = resolve(syntax, env);
+  return {
+    kind: 'pending lambda',
+    arity: 1,
+    resolve: (types) => ({
+      kind: 'lambda',
+      parameters: types.map((_, index) => `\0${index}`),
+      type: body.type,
+      children: [body],
+    }),
   };
 }
 

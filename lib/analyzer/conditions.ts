@@ -9,6 +9,7 @@ import { VARIANT } from '../types/types.js';
 import type { Variant } from '../values/value.js';
 import { arrayIn } from '../values/variant.js';
 import type { Builder } from './builder.js';
+import { resolveArguments } from './call.js';
 import { type Environment, resolve, resolveCondition } from './expression.js';
 
 /** Builds something that uses a value several times, but computes it once. */
@@ -47,7 +48,7 @@ export function resolveBetween(operands: readonly Syntax[], env: Environment): E
 export function resolveCoalesce(choices: readonly Syntax[], env: Environment): Expr {
   const children = unify(
     env.context.builder,
-    choices.map((choice) => resolve(choice, env)),
+    resolveArguments({ children: choices }, env),
     'The values to choose from',
   );
   return { kind: 'coalesce', type: children[0].type, children };
@@ -94,6 +95,7 @@ export function resolveListTest({ test, children }: ListTestSyntax, env: Environ
 
 /** A parameter that holds an array stands for all its elements, as in `id IN (:ids)`. */
 function membersOf(syntax: Syntax, env: Environment): Expr[] {
+  if (syntax.kind === 'star') return resolveArguments({ children: [syntax] }, env);
   const member = resolve(syntax, env);
   const isVariant =
     syntax.kind === 'parameter' && member.kind === 'literal' && member.type.kind === 'variant';

@@ -1,4 +1,5 @@
 // An item of a select list may use the alias of an earlier one.
+
 import { builtInCall, caseWhen, type Expr, literal, splitPath } from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
 import { groupKeysOf, type Select, type SelectItem } from '../tree/query.js';
@@ -12,7 +13,7 @@ import type { Context } from './context.js';
 import type { Aliases, Environment } from './expression.js';
 import { fieldOf, pathOf } from './fields.js';
 import { mentions, mentionsItself } from './grouping.js';
-import type { Found } from './scope.js';
+import type { Found, Scope } from './scope.js';
 import { aliasesOf, type Output } from './select-list.js';
 import { deferredIn } from './stage.js';
 
@@ -29,7 +30,8 @@ export function earlierAliases(
   env: Environment,
 ): (position: number) => Aliases {
   const { builder } = env.context;
-  const declared = aliasesOf(outputs, env, (_, column) => !column);
+  const isOwn = (column: Found | undefined): boolean => column !== undefined && !isOuter(column, env.scope);
+  const declared = aliasesOf(outputs, env, (_, column) => !isOwn(column));
   const isGrouped =
     select.groupBy !== undefined ||
     select.having !== undefined ||
@@ -59,7 +61,8 @@ export function earlierAliases(
       return seenFrom(position, true);
     },
     resolve(parts, column) {
-      if (!column?.entry.open || column.path.length < parts.length) return declared.resolve(parts, column);
+      if (!column?.entry.open || !isOwn(column) || column.path.length < parts.length)
+        return declared.resolve(parts, column);
       const [name, ...path] = parts;
       const [output] = matchName(
         outputs.filter(({ isAlias }) => isAlias),
@@ -71,6 +74,10 @@ export function earlierAliases(
     },
   });
   return (position) => seenFrom(position, false);
+}
+
+function isOuter(column: Found, { outer }: Scope): boolean {
+  return outer !== undefined && (outer.entries.includes(column.entry) || isOuter(column, outer));
 }
 
 function aggregates({ expression }: SelectItem, context: Context): boolean {

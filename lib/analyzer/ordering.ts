@@ -11,7 +11,7 @@ import type { Builder } from './builder.js';
 import { type Aliases, type Environment, resolve } from './expression.js';
 import { pathOf } from './fields.js';
 import { Scope } from './scope.js';
-import { aliasesOf, byOrdinal, type Output } from './select-list.js';
+import { aliasesOf, byOrdinal, type Output, withEither } from './select-list.js';
 import { Stage } from './stage.js';
 
 export interface Ordering extends SortDirection {
@@ -29,7 +29,13 @@ export function resolveOrderBy(
   return items.flatMap(({ expression, descending, nullsFirst }) => {
     const keys = meansAll(expression, outputs, env)
       ? outputs.map(({ value }) => value)
-      : [byOrdinal(expression, outputs, 'ORDER') ?? resolve(expression, { ...env, aliases })];
+      : [
+          byOrdinal(expression, outputs, 'ORDER') ??
+            withEither(
+              () => resolve(expression, { ...env, aliases }),
+              () => resolve(expression, env),
+            ),
+        ];
     const unordered = keys.find(({ type }) => !isOrderable(type));
     if (unordered)
       throw queryError('DATATYPE_MISMATCH', `${typeLabel(unordered.type)} has no order.`, {
@@ -58,7 +64,9 @@ export function resolveResultKeys(
 /** In ORDER BY a name means the result's column first. After `SELECT a.*` that may be a field of `a`. */
 function sortAliases(outputs: readonly Output[], env: Environment, distinct: boolean): Aliases {
   const { builder } = env.context;
-  const named = aliasesOf(outputs, env, () => true);
+  const isUnclear = ({ name, value }: Output): boolean =>
+    outputs.some((other) => other.syntax && other.name === name && other.value !== value);
+  const named = aliasesOf(outputs, env, (output, column) => !column || !isUnclear(output));
   const nested = outputs.filter(({ open }) => open && (distinct || open.origin?.path.length !== 0));
   return {
     names: named.names,

@@ -121,9 +121,7 @@ function checkPlaces(step: Plan, isReference: (node: Plan) => boolean, name: str
   const reads = (plan: Plan): boolean => someNode(plan, isReference);
   const refusal = (where: string): SqlxError =>
     queryError('INVALID_RECURSIVE_REFERENCE', `${excerpt(name)} cannot read itself ${where}.`);
-  const nodes = allNodes(step);
-  if (nodes.filter(isReference).length > 1) throw refusal('more than once');
-  for (const node of nodes) {
+  for (const node of allNodes(step)) {
     if (node.kind === 'aggregate' && reads(node)) throw refusal('under an aggregate');
     if (node.kind !== 'join') continue;
     const [left, right] = node.children.map(reads);

@@ -1,4 +1,4 @@
-import { queryError } from '../errors/error.js';
+import { queryError, SqlxError } from '../errors/error.js';
 import { isTimeWindow } from '../tree/event-time.js';
 import type { Expr } from '../tree/expression.js';
 import type { Select, SelectItem } from '../tree/query.js';
@@ -128,6 +128,23 @@ export function aliasesOf(outputs: readonly Output[], { context }: Environment, 
       return output && prefer(output, column) ? pathOf(context.builder, output.value, path) : undefined;
     },
   };
+}
+
+/** Where a name is both an alias and a column, and the preferred one has no such field, Spark takes the other. */
+export function withEither<Result>(preferred: () => Result, other: () => Result): Result {
+  try {
+    return preferred();
+  } catch (error) {
+    const lacksField =
+      error instanceof SqlxError &&
+      ['FIELD_NOT_FOUND', 'INVALID_EXTRACT_BASE_FIELD_TYPE'].includes(error.code);
+    if (!lacksField) throw error;
+    try {
+      return other();
+    } catch {
+      throw error;
+    }
+  }
 }
 
 /** The output that `GROUP BY 2` or `ORDER BY 2` means, if the key is such a number. */

@@ -3,13 +3,16 @@ import type { Expr } from '../tree/expression.js';
 import { isVolatile, readsOnly } from '../tree/expression.js';
 import { extend, filter, type Item, ONE_ROW, outputOf, type Plan, passing, project } from '../tree/plan.js';
 import type { Select, SortItem } from '../tree/query.js';
+import type { Syntax } from '../tree/syntax.js';
 import { someNode } from '../tree/traverse.js';
-import { foldName } from '../types/traits.js';
+import { foldName, isNumeric } from '../types/traits.js';
+import { BOOLEAN } from '../types/types.js';
 import { planAggregation } from './aggregation.js';
 import type { Builder } from './builder.js';
 import type { Context, Entry, Relation } from './context.js';
+import { at } from './context.js';
 import { withTimeWindow } from './event-time.js';
-import { type Environment, resolveCondition } from './expression.js';
+import { type Environment, resolve, resolveCondition } from './expression.js';
 import { planDistinctOn } from './first-rows.js';
 import { analyzeFrom, scan, withLateralView } from './from.js';
 import type { Grouping } from './grouping.js';
@@ -18,7 +21,7 @@ import { withoutUnusedInput } from './implied-input.js';
 import { type Ordering, planSort, resolveOrderBy, resolveResultKeys } from './ordering.js';
 import { recordOf } from './record.js';
 import { Scope } from './scope.js';
-import { aliasesOf, type Output, resolveSelectList, type SelectList } from './select-list.js';
+import { aliasesOf, type Output, resolveSelectList, type SelectList, withEither } from './select-list.js';
 import { deferredIn, forbid, Stage } from './stage.js';
 import { planSubqueries } from './subquery.js';
 import { planWindows } from './windowing.js';
@@ -95,9 +98,7 @@ export function analyzeClauses(
     keepsTables: select.keepsTables === true,
     distinctOn: select.distinctOn && resolveResultKeys(select.distinctOn, outputs, env),
     groupBy,
-    having:
-      select.having &&
-      resolveCondition(select.having, havingEnvironment(list.outputs, groupBy?.keys ?? [], env), 'HAVING'),
+    having: select.having && resolveHaving(select.having, list.outputs, groupBy?.keys ?? [], env),
     qualify:
       select.qualify && resolveCondition(select.qualify, qualifyEnvironment(list.outputs, env), 'QUALIFY'),
     orderBy: resolveOrderBy(orderBy, outputs, env, distinct),
@@ -117,13 +118,26 @@ function planWhere(plan: Plan, condition: Expr, builder: Builder): Plan {
 }
 
 /** In HAVING a name means the alias, unless it is a declared column that is a grouping key. */
-function havingEnvironment(
+function resolveHaving(
+  syntax: Syntax,
   outputs: readonly Output[],
   groupBy: readonly Expr[],
   env: Environment,
-): Environment {
+): Expr {
+  const { builder } = env.context;
   const isKey = (entry: Entry): boolean => !entry.open && groupBy.includes(entry.value);
-  return { ...env, aliases: aliasesOf(outputs, env, (_, column) => !column || !isKey(column.entry)) };
+  const condition = withEither(
+    () =>
+      resolve(syntax, {
+        ...env,
+        aliases: aliasesOf(outputs, env, (_, column) => !column || !isKey(column.entry)),
+      }),
+    () => resolve(syntax, { ...env, aliases: aliasesOf(outputs, env, () => true) }),
+  );
+  // Here alone, Spark takes a number for a condition.
+  return isNumeric(condition.type)
+    ? builder.cast(condition, BOOLEAN)
+    : at(syntax.span, () => builder.condition(condition, 'HAVING'));
 }
 
 /** In QUALIFY a name means the column, unless the alias is of an aggregate or window function, or is a new name. */

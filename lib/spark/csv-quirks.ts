@@ -2,6 +2,8 @@ import type { ByteSource } from '../exec/reading/source.js';
 
 const [QUOTE, LINE_FEED, RETURN, SPACE, TAB] = Buffer.from('"\n\r \t');
 
+type CellState = 'start' | 'plain' | 'quoted' | 'closed';
+
 /**
  * What Spark's CSV reader would take otherwise than sqlx, if the file has any. Spark keeps a row of bare
  * separators, knows only the file's first kind of line end, and makes that one a line feed inside quotes.
@@ -10,7 +12,7 @@ export async function csvQuirkOf(source: ByteSource, delimiter: string): Promise
   const separators = Buffer.from(delimiter);
   const lineEnds = new Set<string>();
   let row: 'empty' | 'bare' | 'data' = 'empty';
-  let cell = 'start' as 'start' | 'plain' | 'quoted' | 'closed';
+  let cell = 'start' as CellState;
   let [afterReturn, hasBareRow, quotesReturn] = [false, false, false];
   for await (const chunk of source.read('last')) {
     for (let index = 0; index < chunk.length; index++) {

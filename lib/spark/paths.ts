@@ -67,7 +67,8 @@ function inSight(
     entry?.open &&
     path === name.parts &&
     env.scope.entries.some(({ qualifier }) => qualifier && qualifier !== entry.qualifier);
-  if (entry?.hidden || mayBeAnothers) throw tableOutOfSight(table, name.span);
+  const isReplaced = entry?.open && env.scope.declares(column);
+  if (entry?.hidden || isReplaced || mayBeAnothers) throw tableOutOfSight(table, name.span);
   return [column, ...fields];
 }
 
