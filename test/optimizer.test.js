@@ -46,7 +46,7 @@ function rewritesBy(ruleName, sql) {
     if (slug(rule.name) === ruleName) rewrites.push(difference(printer.plan(before), printer.plan(after)));
     before = after;
   };
-  optimize(before, builder, { trace });
+  optimize(before, builder, catalog, trace);
   return rewrites;
 }
 

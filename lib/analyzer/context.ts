@@ -15,13 +15,14 @@ import type { Output } from './select-list.js';
 export interface Table extends Schema {
   /** About how many bytes it has. */
   readonly size?: number | undefined;
-  /** For an open table: the names that its records have, or at least those of them that the query spells. */
-  readonly known?: (() => readonly string[]) | undefined;
+  /** For an open table: the names that its records have, or at least those of them that the query spells. If `wanted` is one, others may be left out. */
+  readonly known?: ((wanted?: string) => readonly string[]) | undefined;
 }
 
 /** All that a query's names can refer to. */
 export interface Catalog {
-  readonly input: Schema;
+  /** With no size it is taken to be live. */
+  readonly input: Table;
   /** Columns that describe an input record and are no part of `*`, such as a Kafka offset. */
   readonly facts: readonly Field[];
   readonly tables: ReadonlyMap<string, Table>;
@@ -41,6 +42,8 @@ export interface Watch {
    * string, and `shadowed`: the query took the name from a lookup, so it should not.
    */
   readonly why: 'read' | 'quoted' | 'shadowed';
+  /** A table of an outer query that has the name too, and may have been meant. */
+  readonly hides?: string | undefined;
 }
 
 /** One thing that a name or `*` can find: a column, or an open record that answers to any name. */
@@ -100,7 +103,7 @@ export interface Context {
   readonly aliases: Set<string>;
   /** Double-quoted strings that spell the name of a column. */
   readonly quotedColumns: Set<string>;
-  /** The common table expressions in scope, by folded name. Each use is analyzed afresh. */
+  /** The common table expressions in scope, by folded name. Each use gets columns of its own. */
   readonly commonTables: ReadonlyMap<string, () => Relation>;
   /** Whether this is a subquery, a common table or a side of UNION. */
   readonly nested: boolean;

@@ -163,7 +163,7 @@ function resolveName({ parts, quoted, span }: NameSyntax, env: Environment): Exp
   if (!found)
     throw scope.notFound(parts, context.sql.slice(span.start, span.start + 200), env.aliases?.names ?? []);
   if (!found.expr) {
-    watch(context, found.entry, found.path, 'read');
+    watch(context, found.entry, found.path, 'read', found.hides);
     for (const other of found.shadowed) watch(context, other, parts.slice(0, 1), 'shadowed');
     found.expr = pathOf(context.builder, found.entry.value, found.path);
   }
@@ -188,9 +188,10 @@ export function watch(
   entry: Entry<Expr>,
   path: readonly string[],
   why: 'read' | 'quoted' | 'shadowed',
+  hides?: string,
 ): void {
   const origin = entry.open?.origin;
-  if (origin) context.watches.push({ table: origin.table, path: [...origin.path, ...path], why });
+  if (origin) context.watches.push({ table: origin.table, path: [...origin.path, ...path], why, hides });
 }
 
 function watchQuoted({ value }: LiteralSyntax, { context, scope }: Environment): void {

@@ -3,20 +3,26 @@ import { constantValue } from '../evaluate/index.js';
 import { passing, project } from '../tree/plan.js';
 import type { Query, SortItem } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
-import { foldName, isIntegral, isUntyped } from '../types/traits.js';
+import { isIntegral, isUntyped } from '../types/traits.js';
 import { BIGINT } from '../types/types.js';
+import { CommonTables } from './common-tables.js';
 import { at, type Context, type Relation, shownOf } from './context.js';
 import { resolve } from './expression.js';
-import { aliased, analyzeValues } from './from.js';
+import { analyzeValues } from './from.js';
 import { planSort, resolveOrderBy } from './ordering.js';
-import { allowingRows, analyzeRecursive } from './recursion.js';
+import { allowingRows } from './recursion.js';
 import { Scope } from './scope.js';
 import { analyzeSelect } from './select.js';
 import { planSetOperation } from './set-operations.js';
 import { forbid } from './stage.js';
 
 export function analyzeQuery(query: Query, around: Context, outer: Scope | undefined): Relation {
-  const context = withCommonTables(query, around);
+  const tables = new CommonTables(query.with, around, outer);
+  const { plan, entries } = analyzeLimited(query, tables.context, outer);
+  return { plan: tables.around(plan), entries };
+}
+
+function analyzeLimited(query: Query, context: Context, outer: Scope | undefined): Relation {
   const { body, orderBy } = query;
   const { plan, entries } =
     body.kind === 'select'
@@ -28,26 +34,6 @@ export function analyzeQuery(query: Query, around: Context, outer: Scope | undef
   const offset = rowCount(query.offset, 'OFFSET', context) ?? 0;
   const rows = query.limit || query.limitAll ? allowingRows(plan, offset + count) : plan;
   return { plan: { kind: 'limit', count, offset, children: [rows] }, entries };
-}
-
-export function withCommonTables(query: Query, around: Context): Context {
-  let context = around;
-  for (const table of query.with) {
-    const { alias, query: definition } = table;
-    // Each sees only those before it, so `WITH t AS (SELECT … FROM t)` reads the input.
-    const earlier = context;
-    const analyze = (): Relation =>
-      at(definition.span, () =>
-        aliased(
-          table.recursion
-            ? analyzeRecursive(table, earlier, undefined)
-            : earlier.analyzeQuery(definition, earlier, undefined),
-          alias,
-        ),
-      );
-    context = { ...earlier, commonTables: new Map(earlier.commonTables).set(foldName(alias.name), analyze) };
-  }
-  return context;
 }
 
 function analyzeBody(body: Query['body'], context: Context, outer: Scope | undefined): Relation {

@@ -133,6 +133,8 @@ function checkPlaces(step: Plan, isReference: (node: Plan) => boolean, name: str
 /** A LIMIT takes the place of the limit on a recursion's rows, where it is larger. */
 export function allowingRows(plan: Plan, count: number): Plan {
   return transformUp(plan, (node) =>
-    node.kind === 'recursive' && node.maxRows < count ? { ...node, maxRows: count } : node,
+    (node.kind === 'recursive' || node.kind === 'reference') && (node.maxRows ?? 0) < count
+      ? { ...node, maxRows: count }
+      : node,
   );
 }

@@ -12,6 +12,8 @@ export interface Found {
   readonly path: readonly string[];
   /** Open records of other tables, which might have had the name too. */
   readonly shadowed: readonly Entry[];
+  /** A table of an outer query that has the name too. */
+  readonly hides?: string | undefined;
   /** Kept once it is built, so that a name typed 100,000 times is one node. */
   expr?: Expr;
 }
@@ -77,8 +79,37 @@ export class Scope {
 
   private findUnqualified(parts: readonly string[], closedOnly: boolean): Found | undefined {
     const entries = this.entries.filter(({ hidden }) => hidden !== 'duplicate');
-    return findAmong(entries, parts, closedOnly) ?? this.outer?.findUnqualified(parts, closedOnly);
+    const own = findAmong(entries, parts, closedOnly);
+    if (!own) return this.outer?.findUnqualified(parts, closedOnly);
+    if (!own.entry.open || !this.outer?.mayHave(parts[0])) return own;
+    // An open record answers to any name, but must not hide an outer column that it is known to lack.
+    if (lacks(own.entry, parts[0])) return this.outer.findUnqualified(parts, closedOnly);
+    return { ...own, hides: this.outer.declarerOf(parts[0]) };
   }
+
+  private mayHave(name: string): boolean {
+    const isOwn = this.entries.some((entry) =>
+      entry.open ? !lacks(entry, name) : foldName(entry.name) === foldName(name),
+    );
+    return isOwn || (this.outer?.mayHave(name) ?? false);
+  }
+
+  /** The name of the nearest table that surely has such a column. */
+  private declarerOf(name: string): string | undefined {
+    const entry = this.entries.find((each) =>
+      each.open ? knows(each, name) : foldName(each.name) === foldName(name),
+    );
+    return entry?.qualifier ?? this.outer?.declarerOf(name);
+  }
+}
+
+function knows({ open }: Entry, name: string): boolean {
+  return open?.known?.(name).some((known) => foldName(known) === foldName(name)) ?? false;
+}
+
+/** A table that shows no field at all is empty, and says nothing of the fields that it would have. */
+function lacks(entry: Entry, name: string): boolean {
+  return !knows(entry, name) && (entry.open?.known?.(name).length ?? 0) > 0;
 }
 
 /** A column wins over an open record, and a record known to have the name over one that only may. */
@@ -107,9 +138,7 @@ function findAmong(
   if (records.length === 1) return { entry: records[0], path: parts, shadowed: [] };
   const overlaid = records.at(-1)?.open?.overlaid;
   if (overlaid) return { entry: { name: '*', value: overlaid, open: {} }, path: parts, shadowed: [] };
-  const knowing = records.filter(({ open }) =>
-    open?.known?.().some((known) => foldName(known) === foldName(name)),
-  );
+  const knowing = records.filter((record) => knows(record, name));
   if (knowing.length > 0) return { entry: only(knowing, name), path: parts, shadowed: streamed };
   return { entry: streamed.length > 0 ? only(streamed, name) : records[0], path: parts, shadowed: [] };
 }

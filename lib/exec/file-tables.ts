@@ -60,7 +60,7 @@ export class FileTables {
         return compile();
       } catch (error) {
         if (!(error instanceof NamesWanted)) throw error;
-        (this.facts.get(error.table) as TableFacts).names = await this.namesIn(error.table, statement);
+        (this.facts.get(error.table) as TableFacts).names = await this.namesIn(error, statement);
       }
     }
   }
@@ -69,14 +69,18 @@ export class FileTables {
     for (const { source } of [...this.sources.values()].flat()) source.close();
   }
 
-  private async namesIn(table: string, { parts: { sql, settings } }: Statement): Promise<string[]> {
+  private async namesIn(
+    { table, wanted }: NamesWanted,
+    { parts: { sql, settings } }: Statement,
+  ): Promise<Required<TableFacts>['names']> {
     const [fields, names] = [wordsAsFields(sql), new Set<string>()];
     for (const source of this.sources.get(table) ?? []) {
       for await (const reader of readersOver(source, { fields, settings, host: this.host, use: 'again' })) {
         skipRecords(() => reader.next());
         for (const name of namesSeen(reader, fields)) names.add(name);
+        if (wanted !== undefined && names.has(wanted)) return { seen: [...names], areAll: false };
       }
     }
-    return [...names];
+    return { seen: [...names], areAll: true };
   }
 }

@@ -54,8 +54,8 @@ export class Job {
     const { declared } = statement.parts;
     this.input = await openSources(this.sources, { ...options.reading, declared }, options.host);
     try {
-      const schema = schemaOfSources(this.input, declared);
-      return await this.tables.compiling(statement, () => statement.programFor(schema));
+      const input = { ...schemaOfSources(this.input, declared), size: this.sizeToPlanBy() };
+      return await this.tables.compiling(statement, () => statement.programFor(input));
     } catch (error) {
       const wasGuessed =
         !options.reading.input && !this.sources[0]?.name && this.layouts(this.input)[0]?.columns;
@@ -95,6 +95,13 @@ export class Job {
   interrupt(): void {
     if (this.run) this.run.interrupted = true;
     for (const source of this.sources) if (source.live) source.close();
+  }
+
+  /** Only a join with a table goes by the input's size. With none, the query that was checked need not be compiled again. */
+  private sizeToPlanBy(): number | undefined {
+    const isKnown = this.sources.every(({ live, size }) => !live && size !== undefined);
+    if (!isKnown || this.sources.length === 0 || this.statement.parts.tables.size === 0) return undefined;
+    return this.sources.reduce((sum, { size = 0 }) => sum + size, 0);
   }
 
   private async drive(run: Run): Promise<void> {

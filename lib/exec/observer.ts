@@ -78,9 +78,13 @@ export class Observer {
     });
   }
 
-  private neverSeen({ path, table }: Watch, sample: readonly (readonly string[])[], when: string): Warning {
+  private neverSeen(
+    { path, table, hides }: Watch,
+    sample: readonly (readonly string[])[],
+    when: string,
+  ): Warning {
     const where = `${table === undefined ? '' : ` of ${excerpt(table)}`}${when === 'so far' ? ' so far' : ''}`;
-    const meant = this.likelyMeaning(path, sample);
+    const meant = hides === undefined ? this.likelyMeaning(path, sample) : [hides, ...path];
     const isAlias = path.length === 1 && this.analysis.aliases.has(foldName(path[0]));
     const hint = meant
       ? ` Did you mean ${excerpt(quotePath(meant))}?`

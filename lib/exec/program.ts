@@ -42,7 +42,7 @@ export class Program {
         analyze(parsed.query, parsed.sql, catalog, builder),
       );
       this.plan = collectingWarnings(this.warnings, () =>
-        (optimized ? optimize : runnable)(this.analysis.plan, builder),
+        (optimized ? optimize : runnable)(this.analysis.plan, builder, catalog),
       );
     } catch (error) {
       throw withDetails(error, { sql: parsed.sql });
@@ -125,6 +125,7 @@ function isInputScan(plan: Plan): boolean {
 }
 
 function perRecord(plan: Plan): boolean {
+  if (plan.kind === 'with') return !someNode<Plan>(plan.children[0], isInputScan);
   if (plan.kind === 'join')
     return plan.type !== 'right' && plan.type !== 'full' && !someNode<Plan>(plan.children[1], isInputScan);
   return ['scan', 'filter', 'project', 'generate'].includes(plan.kind);

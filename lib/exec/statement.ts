@@ -1,4 +1,4 @@
-import type { Catalog } from '../analyzer/context.js';
+import type { Catalog, Table } from '../analyzer/context.js';
 import { SqlxError } from '../errors/error.js';
 import { OPEN_SCHEMA } from '../formats/schema.js';
 import { typeKey } from '../types/traits.js';
@@ -43,9 +43,10 @@ export class Statement {
   }
 
   /** The query, bound to an input. With none it is bound as for JSON or objects. */
-  programFor(input: Schema = this.parts.declared ?? OPEN_SCHEMA): Program {
+  programFor(input: Table = this.parts.declared ?? OPEN_SCHEMA): Program {
     const key = JSON.stringify([
       input.open,
+      input.size,
       input.fields.map(({ name, type, trusted }) => [name, typeKey(type), trusted]),
     ]);
     const { parts } = this;

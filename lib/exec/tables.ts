@@ -28,21 +28,25 @@ export interface TableFacts {
   readonly schema: Schema;
   /** In bytes. */
   readonly size: number;
-  /** For an open table: those of the query's words that its records have as fields, once that has been asked. */
-  names?: readonly string[];
+  /** For an open table: those of the query's words that its records have as fields, as far as it has been read for them. */
+  names?: { readonly seen: readonly string[]; readonly areAll: boolean };
 }
 
 /** Thrown through the analyzer, for a caller that can read the table and compile again. */
 export class NamesWanted extends Error {
-  constructor(readonly table: string) {
+  constructor(
+    readonly table: string,
+    readonly wanted: string | undefined,
+  ) {
     super(`The fields of ${table} are not known yet.`);
   }
 }
 
 export function tableOfFacts(name: string, facts: TableFacts): Table {
-  const known = (): readonly string[] => {
-    if (!facts.names) throw new NamesWanted(name);
-    return facts.names;
+  const known = (wanted?: string): readonly string[] => {
+    const { seen = [], areAll = false } = facts.names ?? {};
+    if (!areAll && !seen.some((field) => field === wanted)) throw new NamesWanted(name, wanted);
+    return seen;
   };
   return { ...facts.schema, size: facts.size, known: facts.schema.open ? known : undefined };
 }

@@ -4,6 +4,7 @@ import type { Kernel } from '../tree/kernels.js';
 import { innerTypes, isFloating, sameType } from '../types/traits.js';
 import { type SqlType, STRING } from '../types/types.js';
 import { exactKey } from '../values/key.js';
+import { DisjointSets } from './disjoint-sets.js';
 
 const EXACT = 'exact';
 
@@ -45,4 +46,17 @@ export function isKeyBetween(term: Expr, left: ReadonlySet<Column>, right: Reado
   const hasSide = (own: ReadonlySet<Column>, other: ReadonlySet<Column>): boolean =>
     sides?.some((side) => readsAny(side, own) && !readsAny(side, other)) ?? false;
   return hasSide(left, right) && hasSide(right, left);
+}
+
+/** For `a = b`, where two columns that are equal are the same: those columns. */
+export function columnsEquatedBy(term: Expr): readonly [Column, Column] | undefined {
+  const [one, other] = (callOf(term, '=') && interchangeableBy(term)) ?? [];
+  return one?.kind === 'column' && other.kind === 'column' && one !== other ? [one, other] : undefined;
+}
+
+/** The sets of columns that have one value wherever all the terms hold. */
+export function equalColumns(terms: readonly Expr[]): DisjointSets<Column> {
+  const sets = new DisjointSets<Column>();
+  for (const pair of terms.map(columnsEquatedBy)) if (pair) sets.merge(...pair);
+  return sets;
 }

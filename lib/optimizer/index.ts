@@ -1,7 +1,9 @@
 import type { Builder } from '../analyzer/builder.js';
+import type { Catalog } from '../analyzer/context.js';
 import type { Plan } from '../tree/plan.js';
 import { decorrelate } from './decorrelation/index.js';
 import { dropDeadBranches } from './expressions/drop-dead-branches.js';
+import { factorDisjunctions } from './expressions/factor-disjunctions.js';
 import { foldConstants } from './expressions/fold-constants.js';
 import { mergeEqualities } from './expressions/merge-equalities.js';
 import { mergeLikes } from './expressions/merge-likes.js';
@@ -11,6 +13,8 @@ import { removeNegations } from './expressions/remove-negations.js';
 import { shareSubexpressions } from './expressions/share-subexpressions.js';
 import { simplifyBooleans } from './expressions/simplify-booleans.js';
 import { simplifyLike } from './expressions/simplify-like.js';
+import { filterOuterRows, pushFilters } from './filters/push-filters.js';
+import { orderJoins } from './joins/order-joins.js';
 import { followEventTime } from './plans/follow-event-time.js';
 import { inlineTables } from './plans/inline-tables.js';
 import { keepTopOfEach } from './plans/keep-top-of-each.js';
@@ -20,9 +24,7 @@ import { mergeFilters } from './plans/merge-filters.js';
 import { mergeProjections } from './plans/merge-projections.js';
 import { nullAsFalse } from './plans/null-as-false.js';
 import { pruneColumns } from './plans/prune-columns.js';
-import { pushFilters } from './plans/push-filters.js';
 import { readFields } from './plans/read-fields.js';
-import { streamTheInput } from './plans/stream-the-input.js';
 import type { Rule } from './rule.js';
 
 interface Batch {
@@ -31,68 +33,79 @@ interface Batch {
   readonly rounds: number;
 }
 
-const ESSENTIAL: Batch = { rounds: 1, rules: [inlineTables, followEventTime, decorrelate] };
+const SIMPLIFY: Batch = {
+  rounds: 20,
+  rules: [
+    foldConstants,
+    // Early, because it can shrink a huge predicate to one node for all the other rules.
+    mergeEqualities,
+    propagateNulls,
+    nullAsFalse,
+    simplifyBooleans,
+    removeNegations,
+    factorDisjunctions,
+    dropDeadBranches,
+    removeNeedlessCasts,
+    simplifyLike,
+    mergeLikes,
+    mergeFilters,
+    liftLimits,
+    mergeProjections,
+  ],
+};
+
+const once = (...rules: Rule[]): Batch => ({ rounds: 1, rules });
 
 const BATCHES: readonly Batch[] = [
-  ESSENTIAL,
-  {
-    rounds: 20,
-    rules: [
-      foldConstants,
-      // Early, because it can shrink a huge predicate to one node for all the other rules.
-      mergeEqualities,
-      propagateNulls,
-      nullAsFalse,
-      simplifyBooleans,
-      removeNegations,
-      dropDeadBranches,
-      removeNeedlessCasts,
-      simplifyLike,
-      mergeLikes,
-      pushFilters,
-      mergeFilters,
-      liftLimits,
-      mergeProjections,
-      streamTheInput,
-    ],
-  },
-  {
-    rounds: 1,
-    rules: [keepTopRows, readFields, pruneColumns, mergeProjections, keepTopOfEach, shareSubexpressions],
-  },
+  once(inlineTables, followEventTime),
+  SIMPLIFY,
+  once(filterOuterRows, decorrelate),
+  SIMPLIFY,
+  once(pushFilters),
+  SIMPLIFY,
+  once(
+    orderJoins,
+    keepTopRows,
+    readFields,
+    pruneColumns,
+    mergeProjections,
+    keepTopOfEach,
+    shareSubexpressions,
+  ),
 ];
 
-export interface OptimizerOptions {
-  /** The bytes of each table by name, and of the input under `undefined`. An input of no size is live. */
-  readonly sizes?: ReadonlyMap<string | undefined, number> | undefined;
-  /** Hears of each rule that changed the plan. */
-  readonly trace?: ((rule: Rule, plan: Plan) => void) | undefined;
-}
+/** Hears of each rule that changed the plan. */
+type Trace = (rule: Rule, plan: Plan) => void;
 
-export function optimize(analyzed: Plan, builder: Builder, options: OptimizerOptions = {}): Plan {
-  return rewritten(analyzed, BATCHES, builder, options);
+export function optimize(analyzed: Plan, builder: Builder, catalog: Catalog, trace?: Trace): Plan {
+  return rewritten(analyzed, BATCHES, builder, catalog, trace);
 }
 
 /** The analyzed plan, with only the changes that it needs to run. */
-export function runnable(analyzed: Plan, builder: Builder): Plan {
-  return rewritten(analyzed, [ESSENTIAL], builder, {});
+export function runnable(analyzed: Plan, builder: Builder, catalog: Catalog): Plan {
+  return rewritten(analyzed, [once(inlineTables, followEventTime, decorrelate)], builder, catalog);
 }
 
 function rewritten(
   analyzed: Plan,
   batches: readonly Batch[],
   builder: Builder,
-  { trace }: OptimizerOptions,
+  catalog: Catalog,
+  trace?: Trace,
 ): Plan {
   let plan = analyzed;
-  for (const { rules, rounds } of batches) {
+  const lastResults = new Map<Batch, Plan>();
+  for (const batch of batches) {
+    if (lastResults.get(batch) === plan) continue;
+    const { rules, rounds } = batch;
     for (let turn = 0, idle = 0; turn < rounds * rules.length && idle < rules.length; turn++) {
       const rule = rules[turn % rules.length];
-      const next = rule.apply(plan, builder);
+      const next = rule.apply(plan, builder, catalog);
       idle = next === plan ? idle + 1 : 0;
       if (next !== plan) trace?.(rule, next);
       plan = next;
     }
+    lastResults.set(batch, plan);
   }
   return plan;
 }

@@ -1,4 +1,5 @@
 import type { Builder } from '../analyzer/builder.js';
+import type { Catalog } from '../analyzer/context.js';
 import { chain, type Expr } from '../tree/expression.js';
 import { mapExpressions, type Plan } from '../tree/plan.js';
 import { mapChildren, termsOf, transformUp } from '../tree/traverse.js';
@@ -6,7 +7,7 @@ import { mapChildren, termsOf, transformUp } from '../tree/traverse.js';
 /** A rewrite that keeps a query's meaning. It returns the same object where it has nothing to do. */
 export interface Rule {
   readonly name: string;
-  apply(plan: Plan, builder: Builder): Plan;
+  apply(plan: Plan, builder: Builder, catalog: Catalog): Plan;
 }
 
 /** A rule that looks at one plan node at a time, children first. */

@@ -1,5 +1,6 @@
+import { CommonTables } from '../analyzer/common-tables.js';
 import { type Entry, shownOf } from '../analyzer/context.js';
-import { analyzeQuery, withCommonTables } from '../analyzer/query.js';
+import { analyzeQuery } from '../analyzer/query.js';
 import { unionIn } from '../analyzer/recursion.js';
 import type { Scope } from '../analyzer/scope.js';
 import { excerpt } from '../errors/display.js';
@@ -28,7 +29,7 @@ export function translateQuery(query: Query, around: Translation, outer: Scope |
     tables.push(translated);
     translation = {
       ...translation,
-      context: withCommonTables({ ...query, with: [translated] }, translation.context),
+      context: new CommonTables([translated], translation.context, outer).context,
     };
   }
   const count = (syntax: Syntax): Syntax =>
@@ -59,7 +60,7 @@ function seeingItself(
   const anchor = translateQuery({ ...queryOf(union.operands[0]), with: query.with }, translation, outer);
   return {
     ...translation,
-    context: withCommonTables({ ...query, with: [{ alias, query: anchor }] }, translation.context),
+    context: new CommonTables([{ alias, query: anchor }], translation.context, outer).context,
   };
 }
 

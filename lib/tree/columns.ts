@@ -2,6 +2,8 @@ import { type Column, columnsIn, type Expr, substitute } from './expression.js';
 import {
   type AggregateCall,
   expressionsOf,
+  type Item,
+  type Join,
   mapExpressions,
   outputOf,
   type Plan,
@@ -46,6 +48,12 @@ export function outerColumnsOf(plan: Plan): Set<Column> {
   return read;
 }
 
+/** Whether a join's right side reads the row of its left. */
+export function isDependent({ children: [left, right] }: Join): boolean {
+  const read = outerColumnsOf(right);
+  return read.size > 0 && outputOf(left).some((column) => read.has(column));
+}
+
 /** The plan with every expression in it rewritten, at any depth. */
 export function mapAllExpressions(plan: Plan, rewrite: (expr: Expr) => Expr): Plan {
   return transformUp(plan, (node) => mapExpressions(node, rewrite));
@@ -56,9 +64,16 @@ export function substituteOuter(plan: Plan, replacements: ReadonlyMap<number, Ex
   return replacements.size === 0 ? plan : mapAllExpressions(plan, (expr) => substitute(expr, replacements));
 }
 
+/** The plan's rows as these items, with no projection if they are that already. */
+export function withItems(plan: Plan, items: readonly Item[]): Plan {
+  const output = outputOf(plan);
+  const same =
+    output.length === items.length &&
+    items.every(({ column, expr }, index) => column === expr && column === output[index]);
+  return same ? plan : project(plan, items);
+}
+
 /** The plan with just these of its columns, in this order. */
 export function withColumns(plan: Plan, columns: readonly Column[]): Plan {
-  const output = outputOf(plan);
-  const same = output.length === columns.length && output.every((column, index) => column === columns[index]);
-  return same ? plan : project(plan, passing(columns));
+  return withItems(plan, passing(columns));
 }

@@ -178,6 +178,8 @@ export interface Reference extends Node<'reference', readonly []> {
   readonly columns: readonly Column[];
   /** By column: its position in the rows that are read. */
   readonly positions: readonly number[];
+  /** The rows that a LIMIT above it allows to a recursion in the table's definition. */
+  readonly maxRows?: number;
 }
 
 /** The anchor's rows, then those of the step, run on each round's rows until it gives none. Columns pair by position. */

@@ -1,13 +1,13 @@
+import type { Table } from '../../analyzer/context.js';
 import type { WantedField } from '../../formats/reader.js';
 import type { SharedKeys } from '../../state/key-table.js';
-import type { Schema } from '../../types/types.js';
 import type { RunOptions } from '../options.js';
 import type { Split } from '../reading/split.js';
 import type { Attempt } from '../reading/split-reader.js';
 
 /** What a worker is started with. Kernels cannot be sent between threads, so it compiles the query again. */
 export interface WorkerSetup extends Pick<RunOptions, 'writing' | 'tuning'> {
-  readonly input: Schema;
+  readonly input: Table;
   readonly format: string;
   readonly writesInOrder: boolean;
 }

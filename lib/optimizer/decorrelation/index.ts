@@ -1,5 +1,5 @@
 import type { Builder } from '../../analyzer/builder.js';
-import { mapAllExpressions, outerColumnsOf, withColumns } from '../../tree/columns.js';
+import { isDependent, mapAllExpressions, withColumns } from '../../tree/columns.js';
 import {
   type Column,
   caseWhen,
@@ -48,11 +48,6 @@ export const decorrelate: Rule = {
     return visit(plan);
   },
 };
-
-function isDependent({ children: [left, right] }: Join): boolean {
-  const read = outerColumnsOf(right);
-  return read.size > 0 && outputOf(left).some((column) => read.has(column));
-}
 
 function unnest(node: Join, builder: Builder): Plan {
   const inPlace = generatedInPlace(node);
