@@ -103,7 +103,15 @@ t.test('literals have the types and values that Spark gives them', async (t) => 
 
 t.test('queries', async (t) => {
   const cases = table`
-    WHERE a LIMIT ALL; ⇒ SELECT * WHERE a
+    WHERE a LIMIT ALL; ⇒ SELECT * WHERE a LIMIT ALL
+    FROM t SELECT DISTINCT ON (a) b AS c.d QUALIFY e SORT BY a ⇒ SELECT DISTINCT ON (a) b AS c.d FROM t QUALIFY e ORDER BY a
+    SELECT * EXCEPT (SELECT 1) MINUS ALL TABLE t ⇒ SELECT * EXCEPT (SELECT 1) EXCEPT ALL SELECT * FROM t
+    FROM a NATURAL FULL OUTER JOIN b, LATERAL f(x) ⇒ SELECT * FROM a NATURAL FULL JOIN b INNER JOIN LATERAL f(x)
+    SELECT 1 GROUP BY a, b WITH CUBE ⇒ SELECT 1 GROUP BY CUBE ((a), (b))
+    SELECT 1 GROUP BY a, GROUPING SETS ((), (b, c), ROLLUP (d)) ⇒ SELECT 1 GROUP BY a, GROUPING SETS ((), (b, c), ROLLUP ((d)))
+    FROM t |> WHERE a |> SELECT b ⇒ SELECT b FROM t WHERE a
+    SELECT a:b[0].c::int ⇒ SELECT CAST(variant_get(a, '$.b[0].c') AS INT)
+    SELECT mask(digitChar => '#', str => a) ⇒ SELECT mask(a, 'X', 'x', '#', NULL)
     SELECT all WHERE left IS NULL ORDER BY case DESC ⇒ SELECT all WHERE (left IS NULL) ORDER BY case DESC
     SELECT a b, explode(m) (k, v), min(x) left, 1 right ⇒ SELECT a AS b, explode(m) AS (k, v), min(x) AS left, 1 AS right
     SELECT * FROM a x, b LEFT SEMI JOIN shop.c USING (id) ⇒ SELECT * FROM a AS x INNER JOIN b SEMI JOIN \`shop.c\` AS c USING (id)
@@ -186,6 +194,11 @@ t.test('errors point at the fault and suggest a way out', async (t) => {
     a::array ⇒ INCOMPLETE_TYPE_DEFINITION
     timestampadd('DAY', 1, a) ⇒ INVALID_PARAMETER_VALUE
     f() OVER (ROWS UNBOUNDED FOLLOWING) ⇒ DATATYPE_MISMATCH
+    upper(a => 1) ⇒ NAMED_PARAMETERS_NOT_SUPPORTED
+    mask(a, digit => 'x') ⇒ UNRECOGNIZED_PARAMETER_NAME
+    mask(a, str => 'x') ⇒ DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT
+    mask(str => a, 'x') ⇒ UNEXPECTED_POSITIONAL_ARGUMENT
+    mask(digitChar => 'x') ⇒ REQUIRED_PARAMETER_NOT_FOUND
     1 WINDOW w AS (), w AS () ⇒ INVALID_SQL_SYNTAX
     (WITH a AS (SELECT 1), A AS (SELECT 2) SELECT 3) ⇒ DUPLICATED_CTE_NAMES`;
   for (const [text, code] of conditions) t.equal(errorOf(expressionOf, text)?.code, code, text);
@@ -193,19 +206,10 @@ t.test('errors point at the fault and suggest a way out', async (t) => {
 
 t.test('Spark syntax that sqlx lacks is refused by name', async (t) => {
   const cases = table`
-    SELECT * FROM a RIGHT JOIN b ⇒ RIGHT JOIN
-    SELECT * FROM a FULL OUTER JOIN b ⇒ FULL JOIN
-    SELECT * FROM a, LATERAL (SELECT 1) ⇒ A LATERAL join
-    SELECT a INTERSECT SELECT b ⇒ INTERSECT
-    SELECT * EXCEPT (SELECT 1) ⇒ EXCEPT between queries
-    SELECT a GROUP BY ROLLUP (a) ⇒ ROLLUP
-    SELECT a GROUP BY a WITH CUBE ⇒ CUBE
-    SELECT a QUALIFY b = 1 ⇒ QUALIFY
-    SELECT a FROM t SORT BY a ⇒ SORT BY
     SELECT a COLLATE UTF8_LCASE ⇒ COLLATE
-    SELECT f(a => 1) ⇒ A named argument
-    SELECT a:b ⇒ A path with a colon
-    WITH RECURSIVE t AS (SELECT 1) SELECT 2 ⇒ WITH RECURSIVE
+    SELECT IDENTIFIER('a') ⇒ IDENTIFIER()
+    SELECT a::geometry(4326) ⇒ The geospatial type GEOMETRY
+    |> AGGREGATE count(*) GROUP BY CUBE (a) ⇒ Grouping by several sets in |> AGGREGATE
     INSERT INTO t VALUES (1) ⇒ The INSERT statement`;
   for (const [sql, feature] of cases) {
     t.has(
