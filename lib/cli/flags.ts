@@ -69,6 +69,16 @@ const FAULTS = {
   threads: valued('N', read.atLeast(1), 'Threads for large files (default: all cores)'),
 };
 
+const LONG_RUNS = {
+  every: valued('DURATION', read.anyText, 'Show the result so far this often, as in 2s'),
+  'output-mode': chosen('MODE', ['complete', 'update'], 'With --every: complete (default) or update'),
+  idle: valued('DURATION', read.anyText, 'Let the clock close windows after this silence'),
+  'max-future': valued('DURATION', read.anyText, 'Set aside a row whose time is this far ahead'),
+  follow: { summary: 'Read files as they grow, through rotation' },
+  checkpoint: valued('DIR', read.path, 'Save positions and state here, and resume'),
+  'checkpoint-every': valued('DURATION', read.anyText, 'How often to save (default: every few seconds)'),
+};
+
 const REPORTS = {
   describe: { summary: "Show the input's fields and types; takes no query" },
   explain: { summary: "Show the query's plans" },
@@ -85,12 +95,13 @@ export const FLAG_GROUPS: Readonly<Record<string, Readonly<Record<string, Flag>>
   Query: QUERY,
   Formats: FORMATS,
   'Bad records and limits': FAULTS,
+  'Long runs': LONG_RUNS,
   Reports: REPORTS,
 };
 
 export const FLAGS: ReadonlyMap<string, Flag> = new Map(Object.values(FLAG_GROUPS).flatMap(Object.entries));
 
-type Table = typeof QUERY & typeof FORMATS & typeof FAULTS & typeof REPORTS;
+type Table = typeof QUERY & typeof FORMATS & typeof FAULTS & typeof LONG_RUNS & typeof REPORTS;
 
 type Given<Entry> = Entry extends { repeats: true }
   ? Readonly<Record<string, string>>

@@ -6,6 +6,7 @@ import { type OutputFormat, outputFormatByName } from '../formats/index.js';
 import type { WriterOptions } from '../formats/writer.js';
 import { ioError } from '../hosts/node/io-error.js';
 import type { Flags } from './flags.js';
+import { TerminalScreen } from './screen.js';
 import { STDOUT } from './usage.js';
 
 export interface Output extends Outlet {
@@ -53,6 +54,7 @@ function streamOutput(stream: NodeJS.WriteStream): Output {
     wanted: () => written,
     isFile: false,
     failure,
+    ...(stream.isTTY && process.env.TERM !== 'dumb' && { screen: () => new TerminalScreen() }),
   };
 }
 

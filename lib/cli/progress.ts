@@ -14,7 +14,8 @@ const cliProgress = lazyPackage<typeof import('cli-progress')>('cli-progress');
 const TICK_MS = 100;
 /** A run that ends sooner than this shows nothing. */
 const PATIENCE_MS = 1000;
-const WAITING_NOTE = 'This query gives its result when the input ends. Ctrl-C shows the result so far.';
+const WAITING_NOTE =
+  'This query gives its result when the input ends. Ctrl-C shows the result so far, and --every 1s keeps showing it.';
 
 /** Tells a person at a terminal why nothing is happening: a bar for files, and a note for an open pipe. */
 export class Progress {
@@ -54,7 +55,8 @@ export class Progress {
 
   private tick(): void {
     const { job, sources } = this;
-    if (!job.run || performance.now() - this.lastWrite < PATIENCE_MS) return;
+    if (job.run?.editions) clearInterval(this.timer);
+    if (!job.run || job.run.editions || performance.now() - this.lastWrite < PATIENCE_MS) return;
     if (sources.some(({ live }) => live)) {
       this.stop();
       if (job.run.program.waits) tell(WAITING_NOTE);

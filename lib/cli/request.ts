@@ -56,6 +56,10 @@ export function optionsOf(flags: Flags): Options {
     timeZone: flags.tz,
     watermark: flags.watermark,
     ...readingOf(flags),
+    every: flags.every,
+    outputMode: flags['output-mode'],
+    idle: flags.idle,
+    maxFuture: flags['max-future'],
     output: chosenFormat(flags),
     flatten: flags.flatten,
     allColumns: flags['all-columns'],
@@ -70,7 +74,6 @@ export function optionsOf(flags: Flags): Options {
 /** The options that say how an input is written. */
 export function readingOf(flags: Flags): Options {
   return {
-    input: flags.input,
     encoding: flags.encoding,
     delimiter: flags.delimiter,
     quote: flags.quote,

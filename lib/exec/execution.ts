@@ -48,6 +48,8 @@ export class Execution {
   private readonly runners = new Map<Pipeline, Runner>();
   /** The stages with `perWindow` that have taken entries since it last ran. */
   private readonly unfinished = new Set<Stage>();
+  /** Those of another execution that this one reads, and neither changes nor frees. */
+  private readonly borrowed = new Map<Stage, Operator>();
   private readonly runnerContext: RunnerContext;
 
   constructor(private readonly context: OperatorContext & Omit<RunnerContext, 'tableOf'>) {
@@ -147,8 +149,14 @@ export class Execution {
     yield* this.pump(this.heldRunner(routed, pipeline));
   }
 
+  borrow(stage: Stage, lender: Execution): void {
+    this.borrowed.set(stage, lender.operatorOf(stage));
+  }
+
   operatorOf(stage: Stage): Operator {
-    const operator = this.operators.get(stage) ?? stage.create(this.context);
+    const known = this.operators.get(stage) ?? this.borrowed.get(stage);
+    if (known) return known;
+    const operator = stage.create(this.context);
     this.operators.set(stage, operator);
     return operator;
   }

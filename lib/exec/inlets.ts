@@ -1,5 +1,6 @@
 import { OutputBuffer } from '../formats/output-buffer.js';
 import { Job } from './job.js';
+import { Pulse } from './long-runs/pulse.js';
 import type { RunOptions } from './options.js';
 import { PipeSource } from './reading/pipe-source.js';
 import { RecordFeed } from './record-feed.js';
@@ -116,11 +117,13 @@ export class ObjectInlet implements Inlet {
       () => this.run.stats.records > 0,
       () => this.feed.noteSightings(),
     );
+    const stopPulse = this.startPulse();
     let settle!: ObjectInlet['settle'];
     this.finished = new Promise<void>((resolve, reject) => {
       settle = (failure) => (failure ? reject(failure.error) : resolve());
     }).finally(() => {
       stopWatching();
+      stopPulse();
       this.run.close();
     });
     this.settle = settle;
@@ -167,6 +170,24 @@ export class ObjectInlet implements Inlet {
     this.isBusy = true;
     this.queue.length = 0;
     this.settle();
+  }
+
+  /** Gives the way to stop. A beat waits for its turn among the records. */
+  private startPulse(): () => void {
+    const pulse = Pulse.of(this.run);
+    if (!pulse) return () => undefined;
+    let isQueued = false;
+    const timer = setInterval(() => {
+      const wasQuiet = this.run.clock.takeRecent() === -Infinity;
+      if (wasQuiet && this.isIdle) pulse.waited(pulse.beatMs);
+      if (isQueued) return;
+      isQueued = true;
+      this.whenIdle(() => {
+        isQueued = false;
+        this.work(this.thenFlush(pulse.beat()));
+      });
+    }, pulse.beatMs);
+    return () => clearInterval(timer);
   }
 
   private whenIdle(action: () => void): void {

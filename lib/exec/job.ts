@@ -5,6 +5,7 @@ import { isParallel } from '../physical/explain.js';
 import type { Pipeline } from '../physical/plan.js';
 import { FileTables, notesOfSources, openSources, schemaOfSources } from './file-tables.js';
 import type { StartThread } from './host.js';
+import { Pulse } from './long-runs/pulse.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
 import { Pass } from './reading/pass.js';
@@ -72,7 +73,7 @@ export class Job {
       const run = new Run(
         program,
         options,
-        options.output === 'same' ? this.usualOutput(program) : options.output,
+        options.output === 'same' ? this.usualOutput(program, outlet) : options.output,
         outlet,
       );
       this.run = run;
@@ -133,11 +134,27 @@ export class Job {
       : undefined;
     const pool = isParallel(pass.pipeline) ? this.poolFor(run) : undefined;
     this.pass = pass;
+    if (table === undefined) pass.pulse = Pulse.of(run, [], (copy, scan) => this.readFor(copy, scan));
     try {
       if (pass.isWanted) await (pool ? new Scheduler(pass, pool).run() : pass.readInOrder());
       pass.noteSightings();
     } finally {
       stopWatching?.();
+      pass.close();
+    }
+  }
+
+  /** Reads a table for a result so far, while the threads are busy with the input. */
+  private async readFor(copy: Run, pipeline: Pipeline): Promise<void> {
+    const pass = new Pass(
+      copy,
+      pipeline,
+      this.tables.sources.get(tableOf(pipeline) as string) ?? [],
+      () => undefined,
+    );
+    try {
+      await pass.readInOrder();
+    } finally {
       pass.close();
     }
   }
@@ -160,7 +177,8 @@ export class Job {
     return sources.flatMap(({ layout }) => (layout === 'empty' ? [] : [layout]));
   }
 
-  private usualOutput(program: Program): string {
+  private usualOutput(program: Program, { screen }: Outlet): string {
+    if (screen && this.options.every && program.waits) return 'table';
     const [layout] = this.layouts(this.input);
     return (program.givesStar && layout?.outputOfStar) || layout?.output || 'ndjson';
   }

@@ -102,6 +102,15 @@ export class Program {
     );
   }
 
+  /** Whether the times of its rows move a watermark. */
+  get hasWatermark(): boolean {
+    return someNode(this.plan, (node) =>
+      node.kind === 'aggregate'
+        ? node.watermark?.isOrdered === false
+        : node.kind === 'distinct' && node.watermark !== undefined,
+    );
+  }
+
   /** The first node, from the top, whose rows for one record depend on other records. */
   get statefulNode(): Plan | undefined {
     return allNodes(this.plan).find((node) => someNode(node, isInputScan) && !perRecord(node));

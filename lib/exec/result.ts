@@ -16,6 +16,19 @@ export interface Outlet {
   push(chunk: unknown): boolean;
   /** Resolves when it wants more. */
   wanted(): Promise<void>;
+  /** Present for a terminal, where a table can be drawn again in its place. */
+  screen?(): Screen;
+}
+
+/** What is pushed to it is shown at once, in place of what was before. */
+export interface Screen extends Outlet {
+  readonly width: number;
+  readonly rowsThatFit: number;
+  /** Whether it must be drawn again, as after a change of its size. */
+  readonly isStale: boolean;
+  show(hiddenRows: number): void;
+  /** Gives the terminal back as it was. */
+  leave(): void;
 }
 
 export interface Result extends ResultTarget {

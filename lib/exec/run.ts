@@ -1,24 +1,26 @@
-import { type Fault, ObjectRows } from '../batch/batch.js';
-import { Entries, type Page } from '../batch/page.js';
+import type { Fault } from '../batch/batch.js';
+import { Entries } from '../batch/page.js';
 import type { Warning } from '../errors/warnings.js';
 import { EventClock } from '../operators/event-time/clock.js';
 import { type PhysicalPlan, type Pipeline, pipelinesOf } from '../physical/plan.js';
 import { Memory } from '../state/memory.js';
 import type { Scan } from '../tree/plan.js';
+import { Delivery } from './delivery.js';
 import { Execution, type Outcome, type ScanRequest } from './execution.js';
 import { Faults } from './faults.js';
+import { type Edition, rowsAsKeys } from './long-runs/edition.js';
+import { Editions } from './long-runs/editions.js';
 import { sightingsOf } from './observer.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
 import { byteResult, type Outlet, objectResult, type Result, rowSpool } from './result.js';
-import { inputStages } from './saved-state.js';
+import { checkLongRun, copyState, inputStages } from './saved-state.js';
 import type { HeldTable } from './tables.js';
 import { perform, type Task } from './task.js';
 import { Warnings } from './warnings.js';
 
 /** How long a run may compute before it lets signals, timers and other streams have a turn. */
 const TURN_MS = 20;
-const FLUSH_BYTES = 64 * 1024;
 
 export interface RunStats {
   /** The records of the input that the current pass has read. */
@@ -35,6 +37,9 @@ export class Run {
   readonly clock: EventClock;
   readonly faults: Faults;
   readonly warnings: Warnings;
+  readonly delivery: Delivery;
+  /** Present where a query that waits also gives its result so far. */
+  readonly editions: Editions | undefined;
   readonly stats: RunStats = { records: 0, rows: 0 };
   /** Set to stop reading the input, and finish with what has come. */
   interrupted = false;
@@ -46,15 +51,14 @@ export class Run {
   /** The scans that have not been asked for yet. */
   private readonly scansLeft: Set<Pipeline>;
   private turnEnds = 0;
-  /** How many bytes the next rows must lose, since no row comes before them. */
-  private separator: number;
 
-  /** `format` is an output format's name, `objects`, or a result that the caller has made. */
+  /** `format` is an output format's name, `objects`, or a result that the caller has made. `origin` is for `fork`. */
   constructor(
     readonly program: Program,
     readonly options: RunOptions,
     readonly format: string | Result,
     readonly outlet: Outlet,
+    origin?: Run,
   ) {
     const { shape, settings } = program;
     const { host, tuning, maxMemory, maxSpill, bigint, writing } = options;
@@ -64,13 +68,17 @@ export class Run {
       host.openSpillFile,
       options.threads > 1,
     );
-    if (typeof format !== 'string') this.result = format;
-    else if (format === 'objects') this.result = objectResult(shape, { settings, bigint, backend });
-    else
-      this.result = byteResult(format, { ...writing, shape, settings, spool: () => rowSpool(this.memory) });
-    this.separator = this.result.writer?.separatorLength ?? 0;
+    const newResult = (width = writing.width): Result => {
+      if (typeof format !== 'string') return format;
+      if (format === 'objects') return objectResult(shape, { settings, bigint, backend });
+      return byteResult(format, { ...writing, width, shape, settings, spool: () => rowSpool(this.memory) });
+    };
+    checkLongRun(program, options);
+    this.editions = options.every && program.waits ? new Editions(this, outlet, newResult) : undefined;
+    this.result = this.editions ? rowsAsKeys() : newResult();
+    this.delivery = new Delivery(this.result, this.editions?.final ?? outlet);
 
-    this.plan = program.physical(this.writesInOrder);
+    this.plan = origin?.plan ?? program.physical(this.writesInOrder);
     const failsFast = options.onError === 'fail';
     this.clock = new EventClock(options.maxFuture);
     this.execution = new Execution({
@@ -81,14 +89,15 @@ export class Run {
       result: this.result,
       failsFast,
     });
-    this.steps = this.execution.steps(this.plan);
-    this.scansLeft = new Set(pipelinesOf(this.plan).filter(({ source }) => source.kind === 'scan'));
+    const instructions = origin ? copyState(origin, this.execution) : this.plan;
+    this.steps = this.execution.steps(instructions);
+    this.scansLeft = new Set(pipelinesOf(instructions).filter(({ source }) => source.kind === 'scan'));
     this.faults = new Faults(options, new Set([...this.scansLeft].map(tableOf)).size < this.scansLeft.size);
     this.warnings = new Warnings(program, this.faults, options);
   }
 
   get writesInOrder(): boolean {
-    return this.result.writer?.independentRows === false;
+    return this.editions !== undefined || this.result.writer?.independentRows === false;
   }
 
   get turnIsOver(): boolean {
@@ -101,10 +110,19 @@ export class Run {
 
   *begin(notes: readonly Warning[]): Task {
     this.warnings.begin([...notes, ...this.program.heldTables.flatMap((table) => table.notes)]);
-    const { writer } = this.result;
-    if (writer?.open) yield writer.open();
-    writer?.begin();
-    yield* this.flush();
+    yield* this.delivery.begin();
+  }
+
+  /** A run with this one's state, whose input has just ended. It says nothing: this one will, when it ends. */
+  fork(edition: Edition): Run {
+    const quiet = {
+      onError: 'skip',
+      maxErrors: Infinity,
+      strict: false,
+      onWarning: () => undefined,
+    } as const;
+    const options = { ...this.options, ...quiet, every: undefined };
+    return new Run(this.program, options, rowsAsKeys(), edition, this);
   }
 
   /** Runs on up to the next scan that is its caller's to feed. With none left, it ends the output. */
@@ -132,9 +150,9 @@ export class Run {
   *deliver(outcomes: Iterable<Outcome>): Task {
     for (const outcome of outcomes) {
       if (outcome.kind === 'rows') {
-        this.stats.rows += outcome.count;
+        if (!this.editions) this.stats.rows += outcome.count;
         this.warnings.tellRaised();
-        yield* this.sendRows(outcome.output, outcome.start, outcome.end);
+        yield* this.delivery.send(outcome.output, outcome.start, outcome.end);
       } else if (outcome.kind === 'fault') {
         const answer = this.faults.settle(this.located(outcome.fault));
         if (answer) yield answer;
@@ -159,10 +177,8 @@ export class Run {
   }
 
   /** The input has paused or failed, so a writer that holds rows back must write them. */
-  *idle(): Task {
-    this.result.output.clear();
-    this.result.writer?.idle?.();
-    yield* this.flush();
+  idle(): Task {
+    return this.delivery.idle();
   }
 
   /** Frees what the run holds, however it has ended. */
@@ -171,14 +187,7 @@ export class Run {
   }
 
   private *end(): Task {
-    const { writer, output } = this.result;
-    for (const _ of writer?.finish?.() ?? []) {
-      if (output.length < FLUSH_BYTES) continue;
-      yield* this.flush();
-      yield* this.shareTime();
-    }
-    writer?.end(this.stats.rows > 0);
-    yield* this.flush();
+    yield* this.editions?.end() ?? this.delivery.end(() => this.shareTime());
     this.warnings.end();
   }
 
@@ -192,25 +201,6 @@ export class Run {
       this.execution.pump(this.execution.runnerFor(this.execution.route(pipeline), records), counts),
     );
     if (counts.records > 0) observer.note(tableOf(pipeline), sightingsOf(records.cursor, fields));
-  }
-
-  private *sendRows(output: Page | ObjectRows, start: number, end: number): Task {
-    if (output instanceof ObjectRows) {
-      for (let index = start; index < end; index++)
-        if (!this.outlet.push(output.items[index])) yield this.outlet.wanted();
-    } else if (end > start) {
-      const bytes = output.bytes.subarray(start + this.separator, end);
-      this.separator = 0;
-      if (!this.outlet.push(bytes)) yield this.outlet.wanted();
-    }
-  }
-
-  /** Sends what the writer has written outside any batch. */
-  private *flush(): Task {
-    const { output } = this.result;
-    if (output instanceof ObjectRows || output.length === 0) return;
-    if (!this.outlet.push(output.bytes.subarray(0, output.length))) yield this.outlet.wanted();
-    output.clear();
   }
 
   private located(fault: Fault): Fault {

@@ -1,13 +1,16 @@
 // Which of a run's state depends on the input, and how it is carried to another run of the same query.
+
 import { addDetached } from '../batch/held-row.js';
 import { Entries, type EntrySink, Page } from '../batch/page.js';
 import { queryError, runError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
+import type { PhysicalPlan } from '../physical/plan.js';
 import { type Pipeline, pipelinesOf, type Stage } from '../physical/plan.js';
 import { exprsOfSink } from '../physical/tail.js';
 import { printQuery } from '../tree/print-syntax.js';
 import { typeKey } from '../types/traits.js';
 import type { Execution } from './execution.js';
+import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
 import type { Run } from './run.js';
 
@@ -42,6 +45,20 @@ export function refuseRereading({ passes }: Program, use: string): void {
   throw queryError('INVALID_OPTION', `The query reads its input twice, so it cannot run with ${use}.`, {
     hint: 'A window function can often take the place of a subquery over the input.',
   });
+}
+
+/** Refuses the options for long runs where they could not work, or would do nothing. */
+export function checkLongRun(program: Program, { every, idle, maxFuture }: RunOptions): void {
+  if (every && program.waits) refuseRereading(program, option('every'));
+  const needsTime = idle !== undefined ? 'idle' : maxFuture !== undefined && 'maxFuture';
+  if (!needsTime || program.hasWatermark) return;
+  throw queryError(
+    'INVALID_OPTION',
+    `The query has no watermark, so there is no use for ${option(needsTime)}.`,
+    {
+      hint: `Group by a time window with ${option('watermark')}, or name the time with WATERMARK.`,
+    },
+  );
 }
 
 /** Rows that wait for a spilled table are in no stage of the plan. Call it once the input's scan is reached. */
@@ -94,4 +111,19 @@ export function restoreStage(execution: Execution, stage: Stage, page: Page): vo
   operator.take(new Entries().over(page));
   while (operator.next());
   operator.settle();
+}
+
+/** Gives a new execution the state of a run that is reading its input, and gives the instructions that come after that. */
+export function copyState(run: Run, copy: Execution): PhysicalPlan {
+  const { plan, execution } = run;
+  refuseSpilledTables(run, option('every'));
+  const [scan] = inputPath(run);
+  const next =
+    plan.findIndex((instruction) => instruction.kind === 'run' && instruction.pipeline === scan) + 1;
+  const fedBy = (part: PhysicalPlan): Stage[] =>
+    pipelinesOf(part).flatMap(({ sink }) => (sink.kind === 'stage' ? [sink] : []));
+  const changing = new Set([...inputStages(run), ...fedBy(plan.slice(next))]);
+  for (const stage of fedBy(plan.slice(0, next))) if (!changing.has(stage)) copy.borrow(stage, execution);
+  for (const stage of changing) saveStage(execution, stage, (page) => restoreStage(copy, stage, page));
+  return plan.slice(next);
 }

@@ -54,6 +54,9 @@ function checkOptionsCarry(options: Options): void {
   const { onError = 'fail', tables = {}, functions = {} } = options;
   const refusals: readonly (readonly [applies: unknown, what: string, hint: string])[] = [
     [options.watermark !== undefined, '--watermark', 'The script is a batch job, which needs none.'],
+    [options.every, '--every', 'The script is a batch job, which gives its result once.'],
+    [options.idle, '--idle', 'The script is a batch job, which needs no watermark.'],
+    [options.maxFuture, '--max-future', 'Leave such rows out with WHERE.'],
     [options.decimalComma, '--decimal-comma', "Read such numbers with CAST(replace(x, ',', '.') AS DOUBLE)."],
     [options.inferTypes, '--infer-types', 'Declare the types with --schema.'],
     [resolveRunOptions(options).encoding, '--encoding', 'Convert the files to UTF-8.'],

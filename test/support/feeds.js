@@ -23,6 +23,7 @@ export function startFeed(sql, { tuning, ...options } = {}, rows = []) {
       for (const record of records) if (feed.isWanted) perform(feed.push(record));
     },
     tick: () => perform(run.tick()),
+    giveSoFar: () => perform(run.editions.giveSoFar()),
     end() {
       perform(feed.end());
       run.close();

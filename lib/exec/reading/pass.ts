@@ -7,6 +7,7 @@ import type { WantedField } from '../../formats/reader.js';
 import type { Pipeline } from '../../physical/plan.js';
 import type { Scan } from '../../tree/plan.js';
 import type { Files } from '../host.js';
+import type { Pulse } from '../long-runs/pulse.js';
 import { type Run, tableOf } from '../run.js';
 import { chunksOf, rangesOf } from './cut.js';
 import { fieldTestsOf } from './field-tests.js';
@@ -25,6 +26,8 @@ export class Pass {
   /** How many bytes of the current source lie behind. */
   position = 0;
   readonly counts: { records: number };
+  /** Present where something is to be done by the wall clock. */
+  pulse: Pulse | undefined;
 
   /** The line that the next split starts on. */
   private line = 1;
@@ -64,7 +67,8 @@ export class Pass {
 
   /** The plain way: each split on this thread, as it comes. */
   async readInOrder(): Promise<void> {
-    for await (const split of this.splits(() => Infinity)) {
+    const splits = this.splits(() => Infinity);
+    for await (const split of this.pulse?.through(splits) ?? splits) {
       // After an interruption the last line may be cut short, and is no record.
       if (!this.isWanted) return;
       await this.read(split);
@@ -102,6 +106,7 @@ export class Pass {
       for (const position of reader.blocks(split)) {
         this.position = position;
         await run.perform(this.runBlock());
+        if (this.pulse?.isDue) await run.perform(this.pulse.beat());
         if (!this.isWanted) return;
       }
     } catch (error) {
@@ -137,6 +142,7 @@ export class Pass {
     this.isInPlace = false;
     if (split.kind !== 'part') this.position = split.end;
     this.finish(split);
+    if (this.pulse?.isDue) await run.perform(this.pulse.beat());
   }
 
   noteSightings(): void {

@@ -136,7 +136,7 @@ export class Scheduler {
     if (this.ending && 'error' in this.ending) throw this.ending.error;
     if (this.ending) return false;
     if (pass.sources.some(({ source }) => source.live)) await pass.run.perform(pass.run.idle());
-    if (queue.length === 0 && !this.ending) await this.change();
+    if (queue.length === 0 && !this.ending) await (pass.pulse?.during(this.change()) ?? this.change());
     return true;
   }
 
