@@ -4,7 +4,7 @@ import { DEFAULT_TUNING, type RunOptions as Resolved, type Tuning } from '../exe
 import { Statement } from '../exec/statement.js';
 import type { HeldTable, TableFacts } from '../exec/tables.js';
 import { tableOfBytes, tableOfFacts, tableOfObjects } from '../exec/tables.js';
-import { inputOptionsOf } from '../formats/index.js';
+import { checkInput, inputOptionsOf } from '../formats/index.js';
 import { fromHost } from '../formats/objects/from-host.js';
 import type { InputOptions } from '../formats/options.js';
 import { FILE_NAME } from '../functions/misc/index.js';
@@ -84,9 +84,11 @@ export function resolveRunOptions(
   { tuning }: Extras = {},
 ): Resolved {
   const { encoding } = options;
+  const reading = inputOptionsOf(options);
+  if (reading.input !== undefined) checkInput(reading.input, reading);
   return {
     output: options.output ?? 'objects',
-    reading: inputOptionsOf(options),
+    reading,
     writing: { flatten: options.flatten, allColumns: options.allColumns },
     // The readers check UTF-8 themselves, and can say which record is at fault.
     encoding: encoding === undefined || new TextDecoder(encoding).encoding === 'utf-8' ? undefined : encoding,

@@ -92,6 +92,13 @@ export function withDetails<Thrown>(error: Thrown, details: ErrorDetails): Throw
   return make(error.code, error.reason, { ...details, ...Object.fromEntries(known) });
 }
 
+/** A sqlx error with another way out. */
+export function withHint<Thrown>(error: Thrown, hint: string): Thrown | SqlxError {
+  return error instanceof SqlxError
+    ? new SqlxError(error.kind, error.code, error.reason, { ...error.details, hint })
+    : error;
+}
+
 /** The same function, giving NULL in place of a row error: what every `try_` form does. */
 export function orNull<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,

@@ -1,5 +1,5 @@
-import { foldName, matchName } from '../types/traits.js';
-import { VARIANT } from '../types/types.js';
+import { foldName, matchName, sameType } from '../types/traits.js';
+import { type SqlType, VARIANT } from '../types/types.js';
 import type { Value, Variant } from '../values/value.js';
 import { objectIn } from '../values/variant.js';
 import { cellReader } from './cells.js';
@@ -26,7 +26,7 @@ export function addFields(
   const readers = fields.map(({ path, type }, index): (() => Value) | undefined => {
     if (path.length === 0) return wholeRecord(cursor.field(index), added, place, options);
     const [field] = path.length === 1 ? matchName(added, path[0]) : [];
-    return field && cellReader(field.text, { name: field.name, type }, options, field.variantOf);
+    return field && readerOf(field, type, options);
   });
   const field = cursor.field.bind(cursor);
   const hasSeen = cursor.hasSeen.bind(cursor);
@@ -40,6 +40,14 @@ export function addFields(
   if (verbatim) cursor.verbatim = (index, decodes) => readers[index] ?? verbatim(index, decodes);
 }
 
+function readerOf({ name, text, variantOf }: AddedField, type: SqlType, options: ReaderOptions): () => Value {
+  if (!sameType(type, VARIANT)) return cellReader(text, { name, type }, options);
+  return () => {
+    const found = text();
+    return found === null ? null : variantOf(found);
+  };
+}
+
 function wholeRecord(
   read: () => Value,
   added: readonly AddedField[],
@@ -47,9 +55,7 @@ function wholeRecord(
   options: ReaderOptions,
 ): () => Value {
   const taken = new Set(added.map(({ name }) => foldName(name)));
-  const readers = added.map(({ name, text, variantOf }) =>
-    cellReader(text, { name, type: VARIANT }, options, variantOf),
-  );
+  const readers = added.map((field) => readerOf(field, VARIANT, options));
   return () => {
     const own = [...(objectIn(read() as Variant) ?? [])].filter(([name]) => !taken.has(foldName(name)));
     const more = added.map(({ name }, index) => [name, readers[index]() as Variant | null] as const);

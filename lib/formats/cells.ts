@@ -18,12 +18,13 @@ export function cellReader(
   readText: () => string | null,
   { name, type }: Field,
   options: ReaderOptions,
-  variantOf = variantReader(options),
 ): () => Value {
   // A file that quotes every cell spells a missing value as "". Only declared text or bytes can be empty.
   const readCell = type.kind === 'string' || type.kind === 'binary' ? readText : () => readText() || null;
   if (isText(type)) return readCell;
-  const convert = sameType(type, VARIANT) ? variantOf : typedReader(name, type, options.settings);
+  const convert = sameType(type, VARIANT)
+    ? variantReader(options)
+    : typedReader(name, type, options.settings);
   return () => {
     const text = readCell();
     return text === null ? null : convert(text);
@@ -62,6 +63,24 @@ function typedReader(field: string, type: SqlType, settings: Settings): (text: s
       return read(boxedCell(text));
     } catch (error) {
       throw withDetails(error, { field });
+    }
+  };
+}
+
+/** Reads a field of untyped input as the type that is wanted of it. */
+export function fieldReader(
+  read: () => Variant | null,
+  { path, type }: WantedField,
+  settings: Settings,
+): () => Value {
+  if (sameType(type, VARIANT)) return read;
+  const convert = declaredReader(type, settings);
+  return () => {
+    try {
+      const variant = read();
+      return variant === null ? null : convert(variant);
+    } catch (error) {
+      throw withDetails(error, { field: path.join('.') });
     }
   };
 }

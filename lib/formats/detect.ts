@@ -1,5 +1,6 @@
 import { runError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
+import { RECORD_SEPARATOR } from '../values/json/characters.js';
 import type { InputFormat } from './index.js';
 import type { InputOptions } from './options.js';
 
@@ -54,7 +55,7 @@ export function isText(head: Buffer, ended: boolean): boolean {
 
 /** The format that a source's first characters show, or undefined until enough have come. */
 export function formatByContent(head: Buffer, ended: boolean): InputFormat | undefined {
-  const text = head.toString('latin1', 0, HEAD_SIZE);
+  const text = head.toString('latin1', 0, HEAD_SIZE).replaceAll(String.fromCharCode(RECORD_SEPARATOR), ' ');
   const [, first, second] = /^(?:\xef\xbb\xbf)?[ \t\r\n]*([^ \t\r\n]?)[ \t\r\n]*([^ \t\r\n]?)/.exec(
     text,
   ) as string[];

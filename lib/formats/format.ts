@@ -41,6 +41,8 @@ export interface StreamLayout extends SourceLayout {
 /** A format that is read in order, from a file or a pipe. */
 export interface StreamInput<Layout extends StreamLayout = StreamLayout> {
   readonly access: 'stream';
+  /** Refuses options that make no sense, before any byte is waited for. */
+  check?(options: InputOptions): void;
   /** Undefined asks for more bytes. Any other answer is the one that the whole source gives. */
   inspect(head: Buffer, ended: boolean, options: InputOptions): Layout | 'empty' | undefined;
   /** A reader that expects the bytes from `layout.start` on. */

@@ -2,7 +2,11 @@ import { csvInput } from './csv/input.js';
 import { formatByContent, formatByOptions, isParquet, isText } from './detect.js';
 import type { FileInput, Format, StreamInput } from './format.js';
 import { jsonInput } from './json/input.js';
+import { jsonRowsInput } from './json/rows.js';
+import { linesInput } from './lines/input.js';
+import { logfmtInput } from './logfmt/input.js';
 import type { InputOptions } from './options.js';
+import { checkOptionsSuit } from './options.js';
 import { parquetInput } from './parquet/input.js';
 import type { RowWriter, WriterOptions } from './writer.js';
 import { WRITERS } from './writers.js';
@@ -15,6 +19,9 @@ const INPUTS = {
   json: { extensions: ['json'], input: jsonInput },
   csv: { extensions: ['csv'], input: csvInput() },
   tsv: { extensions: ['tsv', 'tab'], input: csvInput('\t') },
+  lines: { extensions: [], input: linesInput },
+  logfmt: { extensions: ['logfmt'], input: logfmtInput },
+  'json-rows': { extensions: [], input: jsonRowsInput },
   parquet: { extensions: ['parquet', 'pq'], input: parquetInput },
 } satisfies Record<string, Format>;
 
@@ -29,6 +36,13 @@ export function inputNamed(name: string): StreamInput | FileInput {
   return INPUTS[name as InputFormat].input;
 }
 
+/** Refuses options that make no sense for the format, or that it would ignore. */
+export function checkInput(format: string, options: InputOptions): void {
+  checkOptionsSuit(format, options);
+  const input = inputNamed(format);
+  if (input.access === 'stream') input.check?.(options);
+}
+
 /** Takes one of `OUTPUT_FORMATS`, such as a layout's `output`. */
 export function writerNamed(name: string): (options: WriterOptions) => RowWriter {
   return WRITERS[name as OutputFormat];
@@ -36,7 +50,7 @@ export function writerNamed(name: string): (options: WriterOptions) => RowWriter
 
 /** The input format that a file's extension stands for, under any compression. */
 export function formatByName(path: string): InputFormat | undefined {
-  return INPUT_FORMATS.find((name) => INPUTS[name].extensions.includes(extensionOf(path)));
+  return INPUT_FORMATS.find((name) => (INPUTS[name] as Format).extensions.includes(extensionOf(path)));
 }
 
 /** The same for a file that is to be written. */

@@ -2,6 +2,7 @@ import { option } from '../errors/option-names.js';
 
 /** Each format by the look of one of its lines, and the option that reads it. The first that fits counts. */
 const LOOKS: readonly (readonly [look: RegExp, what: string, name: string, value: string])[] = [
+  [/^\s*\{\s*"[^"]*"\s*:.*\}\s*$/, 'JSON', 'input', 'ndjson'],
   [/^\S+ \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[^\]]*\] "/, 'an access log', 'pattern', 'combined'],
   [
     /^\[\s*(?:\[\s*)?(?:"[^"]*"|-?[\d.]+|null|true|false)\s*(?:,.*)?(?:\]\s*,?)?$/,
@@ -28,8 +29,9 @@ const LOOKS: readonly (readonly [look: RegExp, what: string, name: string, value
 const LONGEST_LOOKED_AT = 4096;
 
 /** For a line that is read as one format and looks like another, the way to read it. */
-export function lookalikeHint(text: string): string | undefined {
+export function lookalikeHint(text: string, current?: string): string | undefined {
   const [line] = text.slice(0, LONGEST_LOOKED_AT).split(/[\r\n]/, 1);
   const found = LOOKS.find(([look]) => look.test(line));
-  return found && `This looks like ${found[1]}. If it is, pass ${option(found[2], found[3])}.`;
+  if (!found || found[1] === current) return undefined;
+  return `This looks like ${found[1]}. If it is, pass ${option(found[2], found[3])}.`;
 }

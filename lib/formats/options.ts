@@ -1,4 +1,6 @@
+import { queryError } from '../errors/error.js';
 import { MAX_RECORD_SIZE } from '../errors/limits.js';
+import { option } from '../errors/option-names.js';
 import type { Schema } from '../types/types.js';
 
 /** What a user can say of how an input is written, under the library's names. */
@@ -49,7 +51,7 @@ type Given = { readonly [Name in keyof InputOptions]?: InputOptions[Name] | unde
 /** Picks these from options that may also hold functions and streams. */
 export function inputOptionsOf(given: Given): InputOptions {
   return {
-    input: given.input,
+    input: given.input ?? impliedFormat(given),
     declared: given.declared,
     maxRecordSize: given.maxRecordSize ?? MAX_RECORD_SIZE,
     delimiter: given.delimiter,
@@ -68,4 +70,44 @@ export function inputOptionsOf(given: Given): InputOptions {
     prefix: given.prefix,
     root: given.root,
   } satisfies Record<keyof InputOptions, unknown>;
+}
+
+const [CSV, JSON_OBJECTS] = [
+  ['csv', 'tsv'],
+  ['ndjson', 'json'],
+];
+
+/** The formats that read each of these options. */
+const FORMATS_BY_OPTION = {
+  pattern: ['lines'],
+  recordStart: ['lines', 'logfmt'],
+  prefix: JSON_OBJECTS,
+  root: JSON_OBJECTS,
+  quote: CSV,
+  escape: CSV,
+  comment: CSV,
+  headerRows: CSV,
+  skipFooter: CSV,
+  ragged: [...CSV, 'json-rows'],
+} satisfies Partial<Record<keyof FormatOptions, readonly string[]>>;
+
+/** These options say what the input is, whatever its name. */
+function impliedFormat(given: Given): string | undefined {
+  const name = (['pattern', 'recordStart', 'prefix', 'root'] as const).find(
+    (each) => given[each] !== undefined,
+  );
+  return name && FORMATS_BY_OPTION[name][0];
+}
+
+export function checkOptionsSuit(format: string, options: FormatOptions): void {
+  for (const [name, formats] of Object.entries(FORMATS_BY_OPTION)) {
+    const value = options[name as keyof FormatOptions];
+    if (value === undefined || value === false || formats.includes(format)) continue;
+    const reason = `The input is read as ${format}, but ${option(name)} is for ${formats.join(' or ')}.`;
+    throw queryError('INVALID_OPTION', reason);
+  }
+  if (options.prefix === '')
+    throw queryError('INVALID_OPTION', `Give ${option('prefix')} the name of a field.`);
+  if (options.prefix !== undefined && options.root !== undefined)
+    throw queryError('INVALID_OPTION', `Pass ${option('prefix')} or ${option('root')}, not both.`);
 }

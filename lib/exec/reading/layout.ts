@@ -1,13 +1,17 @@
-import { runError } from '../../errors/error.js';
+import { runError, withHint } from '../../errors/error.js';
 import type { Warning } from '../../errors/warnings.js';
+import { formatByOptions } from '../../formats/detect.js';
 import type { FileInput, RandomAccess, SourceLayout, StreamInput } from '../../formats/format.js';
-import { inputFormatOf, inputNamed } from '../../formats/index.js';
+import { checkInput, formatByName, inputFormatOf, inputNamed } from '../../formats/index.js';
+import { lookalikeHint } from '../../formats/lookalikes.js';
 import type { InputOptions } from '../../formats/options.js';
 import type { Files, Host } from '../host.js';
 import type { ByteSource } from './source.js';
 
 /** Up to here each chunk is looked at as it comes. Past it, only each doubling, to keep the time linear. */
 const EAGER_BYTES = 256 * 1024;
+
+export const READ_AS_CSV = 'INPUT_READ_AS_CSV';
 
 /** Reads as much of a source as shows how it is written. */
 export async function layoutOf(
@@ -57,7 +61,18 @@ export function layoutAt(
   options: InputOptions,
 ): SourceLayout | 'empty' | undefined {
   const format = inputFormatOf(name, head, ended, options);
-  return format && (inputNamed(format) as StreamInput).inspect(head, ended, options);
+  if (!format) return undefined;
+  checkInput(format, options);
+  // Whatever is not known for anything else is read as CSV.
+  const isGuess = format === 'csv' && !formatByOptions(options, formatByName(name ?? ''));
+  const hint = isGuess ? lookalikeHint(head.toString(undefined, 0, EAGER_BYTES).trim()) : undefined;
+  try {
+    const layout = (inputNamed(format) as StreamInput).inspect(head, ended, options);
+    if (!hint || typeof layout !== 'object') return layout;
+    return { ...layout, notes: [{ code: READ_AS_CSV, message: `The input is read as CSV. ${hint}` }] };
+  } catch (error) {
+    throw hint ? withHint(error, hint) : error;
+  }
 }
 
 async function fileLayoutOf(

@@ -6,7 +6,7 @@ import type { InputOptions } from '../options.js';
 import { invalidEncoding, type Problem } from '../problems.js';
 import { cellColumns, namedBySchema } from '../schema.js';
 import type { CsvLayout } from './layout.js';
-import { checkMarks, marksOf, WHITESPACE } from './marks.js';
+import { marksOf, WHITESPACE } from './marks.js';
 import { nameColumns, positionalName } from './names.js';
 import { doubtsAbout, dumpNotes, titleNote, trailingSeparatorNote } from './notes.js';
 import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
@@ -29,7 +29,6 @@ export function readCsvHeader(
   options: InputOptions,
 ): CsvLayout | 'empty' | undefined {
   const { maxRecordSize } = options;
-  checkMarks(options);
   // A shortcut, so that asking again and again about one endless line stays cheap.
   const inFirstLine = !ended && !bytes.includes(LINE_FEED) && !bytes.includes(CARRIAGE_RETURN);
   if (inFirstLine && bytes.length <= maxRecordSize) return undefined;

@@ -1,6 +1,7 @@
 import type { StreamInput } from '../format.js';
 import { readCsvHeader } from './header.js';
 import type { CsvLayout } from './layout.js';
+import { checkMarks } from './marks.js';
 import { csvReader } from './reader.js';
 import { totalsNotes } from './totals.js';
 
@@ -8,6 +9,7 @@ import { totalsNotes } from './totals.js';
 export function csvInput(usualDelimiter?: string): StreamInput<CsvLayout> {
   return {
     access: 'stream',
+    check: checkMarks,
     inspect: (head, ended, options) =>
       readCsvHeader(head, ended, { ...options, delimiter: options.delimiter ?? usualDelimiter }),
     reader: csvReader,

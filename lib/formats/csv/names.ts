@@ -1,6 +1,6 @@
 import { quoted } from '../../errors/display.js';
 import { option } from '../../errors/option-names.js';
-import type { Warning } from '../../errors/warnings.js';
+import { raiseWarning, type Warning } from '../../errors/warnings.js';
 
 const MAX_LISTED = 5;
 
@@ -44,4 +44,11 @@ function renamingNotes(headings: readonly string[], names: readonly string[]): W
       : '';
   const message = `The header has blank or repeated names, so ${listed.join(', ')}.${doubt}`;
   return [{ code: 'CSV_COLUMNS_RENAMED', message }];
+}
+
+export function warnOfRepeatedHeader(): void {
+  raiseWarning(
+    'CSV_HEADER_REPEATED',
+    () => 'A row that repeats the header was skipped, as is any other such row.',
+  );
 }

@@ -14,6 +14,7 @@ import { Footer } from './footer.js';
 import { RecordFramer } from './framer.js';
 import type { CsvLayout } from './layout.js';
 import { type Marks, marksOf } from './marks.js';
+import { warnOfRepeatedHeader } from './names.js';
 import { cellCountProblem, framingProblem } from './problems.js';
 import { CsvScanner, LINE } from './scanner.js';
 import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
@@ -209,16 +210,12 @@ export class CsvRecords {
   /** Whether the record is a row of the header again, as `cat` leaves where each file began. */
   private passesHeading(start: number, end: number): boolean {
     const { bytes } = this.window;
-    const isHeading = this.headings[this.headingsPassed]?.equals(
-      bytes.subarray(textStart(bytes, start, end), end),
-    );
+    const isHeading =
+      this.headings.length > 0 &&
+      this.headings[this.headingsPassed].equals(bytes.subarray(textStart(bytes, start, end), end));
     this.headingsPassed = isHeading ? (this.headingsPassed + 1) % this.headings.length : 0;
-    if (!isHeading) return false;
-    raiseWarning(
-      'CSV_HEADER_REPEATED',
-      () => 'A row that repeats the header was skipped, as is any other such row.',
-    );
-    return true;
+    if (isHeading) warnOfRepeatedHeader();
+    return isHeading;
   }
 
   private parse(start: number): (string | null)[] {

@@ -1,5 +1,6 @@
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { OVERSIZED_EXCERPT } from '../../errors/limits.js';
+import { option } from '../../errors/option-names.js';
 import {
   CLOSE_ARRAY,
   COMMA,
@@ -7,8 +8,11 @@ import {
   LINE_FEED,
   OPEN_ARRAY,
   OPEN_OBJECT,
+  RECORD_SEPARATOR,
 } from '../../values/json/characters.js';
+import { BYTE_ORDER_MARK } from '../byte-order-mark.js';
 import type { InputWindow } from '../input-window.js';
+import { tooLarge } from '../problems.js';
 import { Damage, indentAfter, MID_LINE } from './damage.js';
 import { Outline } from './outline.js';
 
@@ -18,7 +22,7 @@ import { Outline } from './outline.js';
  */
 type Place = 'start' | 'objects' | 'firstElement' | 'element' | 'separator' | 'damagedArray';
 
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+export type Step = 'skipped' | 'record' | 'wait';
 
 /** Cuts JSON input into records. It keeps its place, so a record costs the same however it is chunked. */
 export class Framer {
@@ -27,9 +31,9 @@ export class Framer {
   /** The last record that was taken or refused. */
   readonly record = { start: 0, end: 0, line: 0 };
 
-  private place: Place = 'start';
-  private indent = 0;
-  private arrayLine = 0;
+  protected place: Place = 'start';
+  protected indent = 0;
+  protected arrayLine = 0;
   /** The search for the end of the record at the window's start, and how many bytes it has seen. */
   private search: Outline | Damage | undefined;
   private searched = 0;
@@ -37,8 +41,10 @@ export class Framer {
   private dropping: Damage | undefined;
 
   constructor(
-    private readonly window: InputWindow,
-    private readonly maxRecordSize: number,
+    protected readonly window: InputWindow,
+    protected readonly maxRecordSize: number,
+    /** The bracket that a record starts with. */
+    private readonly opener = OPEN_OBJECT,
   ) {}
 
   get offset(): number {
@@ -91,7 +97,7 @@ export class Framer {
     const { bytes, start, end, ended } = this.window;
     const limit = Math.min(end, start + this.maxRecordSize + 1);
     const isLine = this.indent !== MID_LINE && !this.inArray;
-    this.search ??= bytes[start] === OPEN_OBJECT ? new Outline(isLine) : this.damage();
+    this.search ??= bytes[start] === this.opener ? new Outline(isLine, this.opener) : this.damage();
     this.searched = this.search.advance(bytes, start + this.searched, limit) - start;
     if (this.searched > this.maxRecordSize) throw this.oversized();
     if (ended) this.search.endOfInput();
@@ -121,13 +127,14 @@ export class Framer {
     this.endSearch();
   }
 
-  private step(byte: number): 'skipped' | 'record' | 'wait' {
+  protected step(byte: number): Step {
     if (isWhitespace(byte)) return this.skipByte(this.place);
     if (this.inArray) return this.stepInArray(byte);
     if (byte === BYTE_ORDER_MARK[0]) return this.stepOverMark();
-    if (byte === OPEN_ARRAY && this.place === 'start') return this.stepIntoArray();
-    if (byte === OPEN_OBJECT) this.place = 'objects';
-    return 'record';
+    if (byte === RECORD_SEPARATOR) return this.stepOverSeparator();
+    const step = byte === OPEN_ARRAY && this.place === 'start' ? this.stepIntoArray() : 'record';
+    if (step === 'record' && byte === this.opener) this.place = 'objects';
+    return step;
   }
 
   private stepInArray(byte: number): 'skipped' | 'record' {
@@ -143,18 +150,24 @@ export class Framer {
     throw rowError('MALFORMED_JSON', `The JSON array is not valid: expected ${expected}.`);
   }
 
+  private stepOverSeparator(): Step {
+    this.window.start++;
+    this.indent = 0;
+    return 'skipped';
+  }
+
   /** Any record may follow a mark, since `cat` leaves one where each file began. */
-  private stepOverMark(): 'skipped' | 'record' | 'wait' {
+  private stepOverMark(): Step {
     const { bytes, start, end, ended } = this.window;
-    const come = BYTE_ORDER_MARK.slice(0, end - start);
+    const come = BYTE_ORDER_MARK.subarray(0, end - start);
     if (come.some((byte, index) => bytes[start + index] !== byte)) return 'record';
     if (come.length < BYTE_ORDER_MARK.length) return ended ? 'record' : 'wait';
     this.window.start += BYTE_ORDER_MARK.length;
     return 'skipped';
   }
 
-  /** A bracket opens an array of records only before an object or its end, so not in `[INFO] ready`. */
-  private stepIntoArray(): 'skipped' | 'record' | 'wait' {
+  /** A bracket opens an array of records only before one of them or its end, so not in `[INFO] ready`. */
+  private stepIntoArray(): Step {
     const { bytes, start, end, ended } = this.window;
     const limit = Math.min(end, start + this.maxRecordSize + 1);
     let at = start + Math.max(1, this.searched);
@@ -162,12 +175,12 @@ export class Framer {
     const mustWait = at === limit && !ended && at - start <= this.maxRecordSize;
     this.searched = mustWait ? at - start : 0;
     if (mustWait) return 'wait';
-    if (at < limit && bytes[at] !== OPEN_OBJECT && bytes[at] !== CLOSE_ARRAY) return 'record';
+    if (at < limit && bytes[at] !== this.opener && bytes[at] !== CLOSE_ARRAY) return 'record';
     this.arrayLine = this.line;
     return this.skipByte('firstElement');
   }
 
-  private skipByte(place: Place): 'skipped' {
+  protected skipByte(place: Place): 'skipped' {
     const byte = this.window.bytes[this.window.start++];
     if (byte === LINE_FEED) this.line++;
     this.indent = indentAfter(this.indent, byte);
@@ -179,7 +192,7 @@ export class Framer {
     if (this.place !== 'damagedArray') this.place = place;
   }
 
-  private consume(end: number): void {
+  protected consume(end: number): void {
     const span = this.window.bytes.subarray(this.window.start, end);
     for (let at = span.indexOf(LINE_FEED); at >= 0; at = span.indexOf(LINE_FEED, at + 1)) this.line++;
     // Only the last token and the whitespace after it bear on the indent.
@@ -189,7 +202,7 @@ export class Framer {
     this.window.start = end;
   }
 
-  private mark(end: number): void {
+  protected mark(end: number): void {
     const { record, window } = this;
     record.start = window.start;
     record.end = end;
@@ -213,12 +226,12 @@ export class Framer {
     this.dropping = this.damage();
     this.endSearch();
     if (this.inArray) this.place = 'damagedArray';
-    return rowError('RECORD_TOO_LARGE', `The record is longer than ${this.maxRecordSize} bytes.`, {
-      hint: 'If it is meant to be, raise the limit with --max-record-size.',
-    });
+    const { code, reason, hint } = tooLarge(this.maxRecordSize);
+    const streaming = this.inArray ? '' : ` If it wraps an array of records, ${option('root')} streams them.`;
+    return rowError(code, reason, { hint: hint + streaming });
   }
 
-  private unclosedArray(): SqlxError {
+  protected unclosedArray(): SqlxError {
     this.place = 'start';
     this.mark(this.window.start);
     this.record.line = this.arrayLine;

@@ -11,23 +11,27 @@ import {
   LINE_FEED,
   OPEN_OBJECT,
   QUOTE,
+  RECORD_SEPARATOR,
 } from '../../values/json/characters.js';
 
 type Expected = 'value' | 'restOfWord' | 'key' | 'colon' | 'separator' | 'lineEnd';
 
 /**
- * Finds the end of an object whose bytes come in pieces. It follows just enough of the grammar to
+ * Finds the end of an object or an array whose bytes come in pieces. It follows just enough of the grammar to
  * tell a record that goes on over several lines from a line that was cut short.
  */
 export class Outline {
-  verdict: 'open' | 'whole' | 'damaged' = 'open';
-  private expected: Expected = 'value';
-  private readonly closers: number[] = [];
+  verdict: 'open' | 'whole' | 'damaged' | 'paused' = 'open';
+  protected expected: Expected = 'value';
+  protected readonly closers: number[] = [];
   private inString = false;
   private afterBackslash = false;
 
   /** @param isLine Whether it begins a line. If it also ends there, the rest of that line must be sound. */
-  constructor(private isLine: boolean) {}
+  constructor(
+    private isLine: boolean,
+    private readonly opener: number,
+  ) {}
 
   /** Reads on until there is a verdict, and gives the place that it reached. */
   advance(bytes: Uint8Array, from: number, to: number): number {
@@ -46,7 +50,7 @@ export class Outline {
     if (this.verdict === 'open') this.verdict = this.expected === 'lineEnd' ? 'whole' : 'damaged';
   }
 
-  private skipString(bytes: Uint8Array, from: number, to: number): number {
+  protected skipString(bytes: Uint8Array, from: number, to: number): number {
     for (let at = from; at < to; at++) {
       const byte = bytes[at];
       if (byte === LINE_FEED) {
@@ -63,13 +67,13 @@ export class Outline {
   }
 
   private takeAfterRecord(byte: number): boolean {
-    if (byte === LINE_FEED || byte === OPEN_OBJECT) this.verdict = 'whole';
+    if (byte === LINE_FEED || byte === this.opener || byte === RECORD_SEPARATOR) this.verdict = 'whole';
     else if (!isWhitespace(byte)) this.verdict = 'damaged';
     return this.verdict === 'open';
   }
 
   /** Whether the byte can come next. */
-  private take(byte: number): boolean {
+  protected take(byte: number): boolean {
     const { expected, closers } = this;
     if (isWhitespace(byte)) {
       if (byte === LINE_FEED) this.isLine = false;

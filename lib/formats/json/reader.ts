@@ -1,14 +1,17 @@
 import { excerpt } from '../../errors/display.js';
 import { rowError, withDetails } from '../../errors/error.js';
+import { option } from '../../errors/option-names.js';
 import { isUtf8 } from '../../platform/utf8.js';
 import { sameType } from '../../types/traits.js';
 import { VARIANT } from '../../types/types.js';
-import { declaredReader } from '../../values/declared.js';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../../values/json/characters.js';
 import { parseJson } from '../../values/json/parse.js';
 import type { Value, Variant } from '../../values/value.js';
 import { objectIn, variantAt } from '../../values/variant.js';
+import { fieldReader } from '../cells.js';
 import type { InputWindow } from '../input-window.js';
+import { lookalikeHint } from '../lookalikes.js';
+import { invalidEncoding, refuseRow } from '../problems.js';
 import {
   type ByteReader,
   type ReaderOptions,
@@ -21,6 +24,7 @@ import { END, START } from '../scanner/numbers.js';
 import { JSON_TEXT, PLAIN, TEXT, Verbatim } from '../verbatim.js';
 import { Framer } from './framer.js';
 import { hasPath, PathSample } from './paths.js';
+import { RootFramer } from './root.js';
 import { ESCAPED, FLAGS, Scanner, SLOT_LENGTH, SPACED } from './scanner.js';
 import { NULL_INITIAL, variantIn, whitespaceDropper } from './spans.js';
 import { wantedTree } from './wanted.js';
@@ -31,7 +35,7 @@ export function jsonReader(fields: readonly WantedField[], options: ReaderOption
 }
 
 /** The scanner reads what it can. Each record that it declines is framed and parsed in JavaScript. */
-class JsonReader implements ByteReader {
+export class JsonReader implements ByteReader {
   private readonly scanner: Scanner;
   private readonly window: InputWindow;
   private readonly framer: Framer;
@@ -51,7 +55,10 @@ class JsonReader implements ByteReader {
     const { names, routes } = wantedTree(fields.map(({ path }) => path));
     this.scanner = new Scanner(names, options.maxRecordSize);
     this.window = this.scanner.window;
-    this.framer = new Framer(this.window, options.maxRecordSize);
+    this.framer =
+      options.root === undefined
+        ? new Framer(this.window, options.maxRecordSize)
+        : new RootFramer(this.window, options.maxRecordSize, options.root);
     this.routes = routes.map((route) => route.map((index) => index * SLOT_LENGTH));
     this.unseen = [...fields.keys()];
   }
@@ -116,23 +123,13 @@ class JsonReader implements ByteReader {
   }
 
   field(index: number): () => Value {
-    const { path, type } = this.fields[index];
+    const { path } = this.fields[index];
     const slot = this.slotOf(index);
     const untyped = (): Variant | null => {
       if (!this.isScanned) return variantAt(this.parsed, path);
       return this.startOf(slot) === 0 ? (this.throughArray(index, variantAt) ?? null) : this.variantOf(slot);
     };
-    if (this.isUntyped(index)) return untyped;
-
-    const read = declaredReader(type, this.options.settings);
-    return () => {
-      try {
-        const variant = untyped();
-        return variant === null ? null : read(variant);
-      } catch (error) {
-        throw withDetails(error, { field: path.join('.') });
-      }
-    };
+    return fieldReader(untyped, this.fields[index], this.options.settings);
   }
 
   number(index: number, slow: () => Value): () => Value {
@@ -258,14 +255,19 @@ class JsonReader implements ByteReader {
 function parseRecord(bytes: Buffer): Variant {
   checkEncoding(bytes);
   const text = bytes.toString();
-  const record = parseJson(text);
+  let record: Variant | null;
+  try {
+    record = parseJson(text);
+  } catch (error) {
+    throw text.startsWith('{') ? error : withDetails(error, { hint: lookalikeHint(text) });
+  }
   if (record !== null && objectIn(record)) return record;
-  throw rowError('NOT_AN_OBJECT', `A record must be a JSON object, and this is ${excerpt(text)}.`);
+  const hint = Array.isArray(record)
+    ? `For rows that are arrays, pass ${option('input', 'json-rows')}.`
+    : undefined;
+  throw rowError('NOT_AN_OBJECT', `A record must be a JSON object, and this is ${excerpt(text)}.`, { hint });
 }
 
 function checkEncoding(bytes: Buffer): void {
-  if (isUtf8(bytes)) return;
-  throw rowError('INVALID_ENCODING', 'The record is not valid UTF-8.', {
-    hint: 'Name its encoding with --encoding, such as --encoding latin1.',
-  });
+  if (!isUtf8(bytes)) refuseRow(invalidEncoding());
 }

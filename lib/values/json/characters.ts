@@ -2,6 +2,8 @@
 export const TAB = 0x09;
 export const LINE_FEED = 0x0a;
 export const RETURN = 0x0d;
+/** It starts each record of `application/json-seq`. */
+export const RECORD_SEPARATOR = 0x1e;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
