@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import t from 'tap';
 import { runOnKafka } from '../dist/lib/kafka/index.js';
-import { numbered } from './support/streams.js';
+import { numbered, until } from './support/streams.js';
 
 const messagesOf = (values) =>
   values.map((value, index) => ({
@@ -165,8 +165,8 @@ t.test('a large output goes in order, in requests that a broker takes', async (t
 t.test('keeps up heartbeats during a slow send and a slow query', async (t) => {
   const sending = fakeKafka(messagesOf(numbered(1)), {
     onSend: async (fake) => {
-      await sleep(800);
-      t.ok(fake.heartbeats >= 2);
+      await until(() => fake.heartbeats >= 2);
+      t.pass('two heartbeats came during the send');
     },
   });
   await sending.run('SELECT n');
@@ -217,7 +217,97 @@ t.test('refuses a query with state, and a wrong option, before it reads', async 
   const kafka = fakeKafka([]);
   for (const sql of ['SELECT count(*)', 'SELECT DISTINCT n', 'SELECT n ORDER BY n', 'SELECT n LIMIT 1'])
     await t.rejects(kafka.run(sql), { code: 'STATEFUL_QUERY', message: /rebalance/ });
-  for (const options of [{ to: undefined }, { consumer: {} }, { tombstones: 'keep' }, { onError: 'skip' }])
+  const state = { scope: 'partition', store: t.testdir() };
+  for (const options of [
+    { to: undefined },
+    { consumer: {} },
+    { tombstones: 'keep' },
+    { onError: 'skip' },
+    { key: 'm' },
+    { to: () => 'out', tombstones: 'forward' },
+    { transactional: true },
+    { state: { scope: 'partition' } },
+    { state: { ...state, scope: 'key' } },
+    { state: { ...state, store: { load() {} } } },
+    { state, transactional: true },
+  ])
     await t.rejects(kafka.run('SELECT n', options), { code: 'INVALID_OPTION' });
+  await t.rejects(kafka.run('SELECT n ORDER BY n', { state }), {
+    code: 'STATEFUL_QUERY',
+    message: /has none/,
+  });
+  await t.rejects(kafka.run('WHERE n > (SELECT avg(n) FROM input)', { state }), { message: /twice/ });
   t.equal(kafka.config, undefined);
+});
+
+t.test('_headers has the last of each, and NULL for one that is not text', async (t) => {
+  const [message] = messagesOf(numbered(1));
+  const text = Buffer.from;
+  // This is how KafkaJS gives them.
+  const headers = {
+    twice: [text('a'), text('b')],
+    constructor: [Object, text('c')],
+    gone: null,
+    raw: text([0xff]),
+  };
+  const kafka = fakeKafka([{ ...message, headers }]);
+  const warnings = [];
+  await kafka.run('SELECT _headers', { onWarning: ({ code }) => warnings.push(code) });
+  t.strictSame(kafka.values(), ['{"_headers":{"twice":"b","constructor":"c","gone":null,"raw":null}}']);
+  t.strictSame(Object.values(kafka.sent[0].headers), [headers.twice, text('c'), text(''), headers.raw]);
+  t.strictSame(warnings, ['KAFKA_BINARY_HEADER']);
+});
+
+t.test('a column keys each row exactly, and a function routes it', async (t) => {
+  const records = [
+    '{"id":9007199254740993,"to":"a","p":1.50}',
+    '{"id":"é","to":"b"}',
+    null,
+    '{"to":"a"}',
+    '{"to":"no good"}',
+  ];
+  for (const sql of ['SELECT *', 'SELECT id, `to`, p']) {
+    const kafka = fakeKafka(messagesOf(records));
+    await kafka.run(sql, { key: 'ID', to: (row) => row.to, deadLetters: 'dead' });
+    t.strictSame(
+      kafka.sent.map(({ topic, key }) => `${topic} ${key}`),
+      ['a 9007199254740993', 'a null', 'b é', 'dead k4'],
+    );
+    t.strictSame(kafka.values()[0], records[0]);
+    t.equal(kafka.sent[3].headers['sqlx-error-code'], 'KAFKA_ROUTING_FAILED');
+  }
+  const binary = fakeKafka(messagesOf(numbered(1)));
+  await binary.run("SELECT X'00FF' AS id", { key: 'id' });
+  t.strictSame(binary.sent[0].key, Buffer.from([0, 0xff]));
+});
+
+t.test('decode and encode may be async, and what they throw is a bad record', async (t) => {
+  const kafka = fakeKafka(messagesOf(['3', 'x', '0', '1', 'text', 'nothing']));
+  async function decode({ value, topic }) {
+    if (String(value) === 'x') throw new Error('No number');
+    await sleep(Number(value) || 0);
+    return { text: '{"n":7}', nothing: undefined, [Number(value)]: { n: Number(value), topic } }[value];
+  }
+  const encode = async ({ n, topic, at }, to) => (n === 0 ? 0 : `${n} ${topic} ${to} ${at.getTime()}`);
+  await kafka.run('SELECT n, topic, _timestamp AS at', { decode, encode, deadLetters: 'dead' });
+  t.strictSame(kafka.values(), ['3 in out 1000', '1 in out 1000', '7 null out 1000', 'x', '0', 'nothing']);
+  t.strictSame(
+    kafka.sent.slice(3).map(({ headers }) => headers['sqlx-error-code']),
+    ['KAFKA_DECODE_FAILED', 'KAFKA_ENCODE_FAILED', 'NOT_AN_OBJECT'],
+  );
+});
+
+t.test('an outage in decode stops the run, and makes no dead letter', async (t) => {
+  const kafka = fakeKafka(messagesOf(numbered(3)));
+  const decode = ({ value, offset }) =>
+    offset === '11' ? Promise.reject(Object.assign(new Error('Down'), { retriable: true })) : value;
+  await t.rejects(kafka.run('SELECT n', { decode, deadLetters: 'dead' }), /Down/);
+  t.strictSame(kafka.log, ['acknowledged out 1', 'resolve 10', 'commit in 2 11', 'stop']);
+});
+
+t.test('warns of a field that no message has had', async (t) => {
+  const kafka = fakeKafka(messagesOf([{ total: 1 }]));
+  const warnings = [];
+  await kafka.run('WHERE totl > 0', { onWarning: (warning) => warnings.push(warning) });
+  t.match(warnings, [{ code: 'FIELD_NEVER_SEEN', message: /Did you mean total/ }]);
 });

@@ -1,17 +1,23 @@
-import { compileForMessages } from './message-query.js';
+import { ConfluentMember, isConfluent } from './confluent.js';
+import { KafkaJsMember } from './kafkajs.js';
 import { checkKafkaOptions, type KafkaOptions } from './options.js';
-import { Relay } from './relay.js';
+import { MessageQuery } from './query.js';
+import { StatefulRelay } from './stateful-relay.js';
+import { StatelessRelay } from './stateless-relay.js';
 
 export type { KafkaConsumer, KafkaProducer } from './client.js';
-export type { KafkaOptions } from './options.js';
+export type { KafkaOptions, StateStore } from './options.js';
+export type { KafkaStats } from './stats.js';
+
+const STATS_MS = 1000;
 
 /**
- * Runs a query on each JSON message that a consumer reads, and sends the rows to a topic. An offset is
+ * Runs a query on each message that a consumer reads, and sends the rows to a topic. An offset is
  * committed only after its output is acknowledged, so each row is delivered at least once.
  *
- * It resolves when `signal` stops it. It rejects for a wrong query or option, a query with state, a bad
- * record with no `deadLetters`, a failed send, or a crash that the consumer does not itself restart from.
- * Either way the consumer is stopped, and both clients are left for the caller to disconnect.
+ * It resolves when `signal` stops it. It rejects for a wrong query or option, a bad record with no
+ * `deadLetters`, a failed send or save, or a crash that the consumer does not restart from. Either way
+ * the consumer has left its group, and both clients are the caller's to disconnect.
  *
  * @example
  * await consumer.subscribe({ topics: ['orders'] });
@@ -19,40 +25,29 @@ export type { KafkaOptions } from './options.js';
  */
 export async function runOnKafka(sql: string, options: KafkaOptions): Promise<void> {
   checkKafkaOptions(options);
-  const { consumer, producer, to, deadLetters, tombstones, keepPartitions, signal, ...forQuery } = options;
-  const query = compileForMessages(sql, forQuery);
+  const { consumer, state, signal, onStats } = options;
+  const query = new MessageQuery(sql, options);
   if (signal?.aborted) return;
 
-  const failures: unknown[] = [];
-  let wake = (): void => undefined;
-  const stopping = new Promise<void>((resolve) => {
-    wake = resolve;
-  });
-  const stop = (): void => {
-    relay.stop();
-    wake();
+  const member = isConfluent(consumer) ? new ConfluentMember(consumer) : new KafkaJsMember(consumer);
+  const relay = state ? new StatefulRelay(query, member, state) : new StatelessRelay(query, member);
+  const stop = (): void => relay.stop();
+  const report = (): void => {
+    try {
+      onStats?.(relay.tally.stats);
+    } catch (error) {
+      relay.failed(error);
+    }
   };
-  const fail = (error: unknown): void => {
-    failures.push(error);
-    stop();
-  };
-  const relay = new Relay(query, options, fail);
-  const stopListening = consumer.on('consumer.crash', ({ payload }) => {
-    if (!payload.restart) fail(payload.error);
-  });
+  const reporting = setInterval(report, STATS_MS);
   signal?.addEventListener('abort', stop);
   try {
-    // A consumer that is still joining its group cannot be stopped, so this is awaited first.
-    await consumer.run({
-      autoCommit: false,
-      eachBatchAutoResolve: false,
-      eachBatch: (batch) => relay.handle(batch),
-    });
-    await stopping;
+    await member.run(relay);
+    report();
   } finally {
     signal?.removeEventListener('abort', stop);
-    stopListening();
-    await consumer.stop();
+    clearInterval(reporting);
+    relay.close();
   }
-  if (failures.length > 0) throw failures[0];
+  if (relay.failure) throw relay.failure.error;
 }

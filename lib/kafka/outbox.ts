@@ -1,40 +1,43 @@
-import type { KafkaProducer, OutgoingMessage } from './client.js';
+import type { OutgoingMessage } from './client.js';
 
 /** Half of what a broker takes in one request by default. */
 const REQUEST_BYTES = 512 * 1024;
-const ALL_REPLICAS = -1;
 /** A generous allowance for the lengths, offset and time that go with each message. */
 const FRAME_BYTES = 32;
 
-/** Messages that wait to go to one topic, in requests that a broker will take. */
-export class Outbox {
-  private readonly requests: OutgoingMessage[][] = [];
-  private room = 0;
+export interface Request {
+  readonly topic: string;
+  readonly messages: OutgoingMessage[];
+  room: number;
+}
 
-  constructor(readonly topic: string) {}
+/** Messages that wait to be sent, in requests that a broker will take. */
+export class Outbox {
+  /** To be sent one at a time, so that none overtakes another. */
+  readonly requests: Request[] = [];
+  private readonly open = new Map<string, Request>();
 
   get isFull(): boolean {
-    return this.requests.length > 1;
+    return this.requests.length > this.open.size;
   }
 
-  add(message: OutgoingMessage): void {
+  add(topic: string, message: OutgoingMessage): void {
     const size = sizeOf(message);
-    if (size > this.room) {
-      this.requests.push([]);
-      this.room = REQUEST_BYTES;
+    let request = this.open.get(topic);
+    if (!request || size > request.room) {
+      request = { topic, messages: [], room: REQUEST_BYTES };
+      this.requests.push(request);
+      this.open.set(topic, request);
     }
-    this.requests[this.requests.length - 1].push(message);
-    this.room -= size;
-  }
-
-  /** One request at a time, so that none overtakes another. */
-  async sendWith(producer: KafkaProducer): Promise<void> {
-    for (const messages of this.requests)
-      await producer.send({ topic: this.topic, acks: ALL_REPLICAS, messages });
+    request.messages.push(message);
+    request.room -= size;
   }
 }
 
 function sizeOf({ key, value, headers = {} }: OutgoingMessage): number {
-  const parts = [key, value, ...Object.entries(headers).flat(2)];
-  return parts.reduce((size, part) => size + Buffer.byteLength(part ?? ''), FRAME_BYTES);
+  let size = FRAME_BYTES + Buffer.byteLength(key ?? '') + Buffer.byteLength(value ?? '');
+  for (const [name, values = []] of Object.entries(headers))
+    for (const part of Array.isArray(values) ? values : [values])
+      size += Buffer.byteLength(name) + Buffer.byteLength(part);
+  return size;
 }

@@ -38,3 +38,12 @@ const route: KafkaOptions = {
   to: 'out',
 };
 await runOnKafka('SELECT name', route);
+await runOnKafka('SELECT name', {
+  ...route,
+  to: ({ name }) => `${name}`,
+  fromEnd: { admin: kafka.admin(), groupId: 'g' },
+  state: { scope: 'topic', store: { load: async () => undefined, save: async () => undefined } },
+  decode: ({ value }) => value.subarray(5),
+  encode: async (row) => JSON.stringify(row),
+  onStats: ({ lag }) => lag satisfies number,
+});
