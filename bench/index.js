@@ -3,6 +3,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { OUTPUT } from './measure.js';
 import { publishChart, publishSection } from './publish.js';
+import { kafka } from './suites/kafka.js';
 import { memory } from './suites/memory.js';
 import { objects } from './suites/objects.js';
 import { predicates } from './suites/predicates.js';
@@ -23,6 +24,7 @@ const SUITES = {
   latency,
   predicates,
   scaling,
+  kafka,
 };
 
 const USAGE = `usage: npm run bench -- [SUITE...] [options]
