@@ -1,11 +1,15 @@
 import type { Options, RunOptions } from './api/options.js';
 import { compileQuery, type QueryBase } from './api/query.js';
+import type { Stats } from './exec/stats.js';
 import { QueryTransform } from './hosts/web/transform.js';
 
 export * from './api/index.js';
 
 /** It gives `Uint8Array` chunks where `output` names a format. */
-export type QueryStream<Row> = TransformStream<unknown, Row>;
+export interface QueryStream<Row> extends TransformStream<unknown, Row> {
+  /** The counts so far. */
+  readonly stats: Stats;
+}
 
 /** A compiled query. It holds no state between runs, so one can serve many streams at once. */
 export interface Query<Row = Record<string, unknown>> extends QueryBase<Row> {

@@ -9,8 +9,8 @@ const apply = (sql, record, options) => compile(sql, options).apply(record);
 const run = (sql, records, options) => collect(compile(sql, options).run(records));
 const written = (sql, records) => text(Readable.from(records).pipe(sqlx(sql, { output: 'ndjson' })));
 
-t.test('the public surface is three names', async (t) => {
-  t.strictSame(Object.keys(library).sort(), ['SqlxError', 'compile', 'sqlx']);
+t.test('the public surface is four names', async (t) => {
+  t.strictSame(Object.keys(library).sort(), ['SqlxError', 'compile', 'compileRules', 'sqlx']);
 });
 
 t.test('a wrong query or option throws at once', async (t) => {

@@ -1,4 +1,5 @@
 import { queryError } from '../errors/error.js';
+import { checkTime } from '../errors/time-limit.js';
 import { constantValue } from '../evaluate/index.js';
 import { bindDynamically } from '../functions/binding/dispatch.js';
 import { type ArgumentType, Overloads } from '../functions/binding/overloads.js';
@@ -55,6 +56,7 @@ export class Builder {
   constructor(readonly settings: Settings) {}
 
   column(name: string, type: SqlType): Column {
+    checkTime();
     return { kind: 'column', id: this.columnCount++, name, type, children: [] };
   }
 
@@ -130,6 +132,7 @@ export class Builder {
     given: readonly Argument[],
     extras: CallExtras = {},
   ): Call {
+    checkTime();
     const overloads = this.overloads(definition, name, given.length);
     const dynamic =
       given.every((arg) => arg.kind !== 'pending lambda') &&
@@ -155,6 +158,7 @@ export class Builder {
         return value === undefined ? literal(STRING, typeName(arg.type)) : literal(arg.type, value);
       }),
       volatile: definition.volatile ?? false,
+      concurrency: definition.concurrency,
     };
   }
 
@@ -201,7 +205,14 @@ export class Builder {
       ignoreNulls: extras.ignoreNulls ?? false,
       withinGroup: extras.withinGroup ?? [],
       label: extras.label ?? (() => undefined),
-      isLiteral: (index) => args[index]?.kind === 'literal',
+      isLiteral: (index) => {
+        const arg = args[index];
+        // A literal's digits decide a DECIMAL's type. Beside an untyped value no type is fixed.
+        const isTyped = args.every((other) => other.kind === 'pending lambda' || !isUntyped(other.type));
+        if (isTyped && arg?.kind === 'call' && arg.parameter)
+          throw queryError('UNBOUND_SQL_PARAMETER', `${name} needs the value of ${arg.name}.`);
+        return arg?.kind === 'literal';
+      },
       constant: (index) => {
         const arg = args[index];
         return !arg || arg.kind === 'pending lambda'

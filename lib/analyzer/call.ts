@@ -71,7 +71,7 @@ function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Envi
   if (call.name === 'struct' && entries.some(({ open }) => open)) return recordOf(builder, entries);
   const args = named.map(({ value }) => value);
   const bound = builder.scalarCall(definition, call.name, args, {
-    label: (index) => named[index].name || undefined,
+    label: labelsOf(named.map(({ name }) => name)),
   });
   // `typeof(max(a))` takes in only its argument's type, but still makes the query one of groups.
   const [dropped] = deferredIn(
@@ -79,6 +79,11 @@ function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Envi
     'aggregate',
   );
   return dropped ? { kind: 'let', name: '\0unused', type: bound.type, children: [dropped, bound] } : bound;
+}
+
+/** A function of its own, so that a kernel that keeps it does not keep the whole analysis. */
+function labelsOf(names: readonly string[]): (index: number) => string | undefined {
+  return (index) => names[index] || undefined;
 }
 
 /** The arguments of a function that takes no lambda. */

@@ -27,6 +27,8 @@ export interface Catalog {
   readonly facts: readonly Field[];
   readonly tables: ReadonlyMap<string, Table>;
   readonly params: ReadonlyMap<string, Literal>;
+  /** Those of the `params` whose types alone are known. */
+  readonly placeholders?: ReadonlySet<string> | undefined;
   /** The user's own, by lower-case name. They hide built-in ones. */
   readonly functions: ReadonlyMap<string, Definition>;
   /** The watermark's delay, in microseconds. */

@@ -3,7 +3,7 @@ import { queryError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import { evaluateOnce } from '../evaluate/index.js';
 import { warnOfLostBackslashes } from '../functions/pattern/lost-backslashes.js';
-import { type Expr, literal, textOf } from '../tree/expression.js';
+import { type Expr, literal, placeholder, textOf } from '../tree/expression.js';
 import type { Select } from '../tree/query.js';
 import type { LiteralSyntax, NameSyntax, ParameterSyntax, Syntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
@@ -135,7 +135,7 @@ function datetimeValue(cast: Expr, text: string): ReturnType<typeof evaluateOnce
 
 function resolveParameter({ name }: ParameterSyntax, { catalog }: Context): Expr {
   const value = catalog.params.get(name);
-  if (value) return value;
+  if (value) return catalog.placeholders?.has(name) ? placeholder(name, value.type) : value;
   const hint = didYouMean(name, catalog.params.keys()) ?? `Give it with ${option('params')}.`;
   throw queryError('UNBOUND_SQL_PARAMETER', `The parameter :${excerpt(name)} has no value.`, { hint });
 }

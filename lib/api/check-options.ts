@@ -15,7 +15,7 @@ const atLeast = (least: number): Check => [
   `a whole number, ${least} or more`,
   (value) => (Number.isInteger(value) || value === Infinity) && (value as number) >= least,
 ];
-const BY_NAME: Check = [
+export const BY_NAME: Check = [
   'an object, by name',
   (value) => typeof value === 'object' && value !== null && !(Symbol.iterator in value),
 ];
@@ -28,10 +28,12 @@ export const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
   timeZone: ofType('string'),
   watermark: ofType('string'),
   decimalComma: ofType('boolean'),
+  maxTime: ['a number of milliseconds, more than 0', (value) => typeof value === 'number' && value > 0],
   bigint: oneOf(['auto', 'bigint', 'string']),
 };
 
 export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
+  params: BY_NAME,
   input: oneOf(INPUT_FORMATS),
   output: oneOf(OUTPUT_FORMATS),
   flatten: ofType('boolean'),
@@ -41,6 +43,7 @@ export const RUN_CHECKS: Record<keyof RunOptions, Check> = {
     (value) => value === 'fail' || value === 'skip' || typeof value === 'function',
   ],
   onWarning: ofType('function'),
+  onStats: ofType('function'),
   strict: ofType('boolean'),
   signal: ['an AbortSignal', (value) => value instanceof AbortSignal],
   encoding: ['an encoding such as utf-16le, windows-1252 or shift_jis', isEncoding],
@@ -83,7 +86,10 @@ export function invalidOption(reason: string, hint?: string): SqlxError {
 
 export function checkOptions(options: Options, stage: 'compile' | 'run'): void {
   const misplaced =
-    stage === 'run' && Object.keys(options ?? {}).find((name) => Object.hasOwn(COMPILE_CHECKS, name));
+    stage === 'run' &&
+    Object.keys(options ?? {}).find(
+      (name) => Object.hasOwn(COMPILE_CHECKS, name) && !Object.hasOwn(RUN_CHECKS, name),
+    );
   if (misplaced)
     throw invalidOption(`The option ${misplaced} changes what the query means, so it belongs to compile().`);
   checkAgainst({ ...COMPILE_CHECKS, ...RUN_CHECKS }, options);

@@ -1,8 +1,12 @@
 import type { Warning } from '../errors/warnings.js';
 import type { OnError } from '../exec/options.js';
+import type { Stats } from '../exec/stats.js';
 import type { InputFormat, OutputFormat } from '../formats/index.js';
 import type { BigintForm } from '../formats/objects/to-host.js';
 import type { FormatOptions } from '../formats/options.js';
+
+/** One record: an object, or the JSON of one as text or bytes. */
+export type InputRecord = object | string | Uint8Array;
 
 /** A function of your own, which a query can call by name. */
 export interface UserFunction {
@@ -10,20 +14,28 @@ export interface UserFunction {
   readonly parameters: readonly string[];
   /** The SQL type of the result. A result that does not fit it is a row error. */
   readonly returns: string;
-  /** Takes and gives values in their JavaScript forms. It must not be async. What it throws becomes a row error. */
+  /** Takes and gives values in their JavaScript forms. What it throws becomes a row error. */
   call(...args: never[]): unknown;
+  /** Whether `call` gives a promise. Streams and `run` then wait for it, and rows keep their order. */
+  readonly async?: boolean;
+  /** The most calls of an async function that are under way at once, over all the query's runs. The default is 16. */
+  readonly concurrency?: number;
   /** Whether it is called for NULL arguments. By default a NULL argument makes the result NULL. */
   readonly acceptsNull?: boolean;
   /** Whether equal arguments can give different results. If not, calls may be folded or shared. */
   readonly volatile?: boolean;
 }
 
-/** What a query means. These are fixed when it is compiled. */
-export interface CompileOptions {
-  /** The input's columns in Spark's DDL, such as `'id BIGINT, price DECIMAL(6,2)'`. A final `, *` admits the rest. */
-  readonly schema?: string | undefined;
+/** What any one call can set. */
+export interface CallOptions {
   /** The value of each `:name`. In an IN or LIKE ANY list, an array stands for its elements. */
   readonly params?: Readonly<Record<string, unknown>> | undefined;
+}
+
+/** What a query means. These are fixed when it is compiled. */
+export interface CompileOptions extends CallOptions {
+  /** The input's columns in Spark's DDL, such as `'id BIGINT, price DECIMAL(6,2)'`. A final `, *` admits the rest. */
+  readonly schema?: string | undefined;
   /** Lookup tables by name: the rows, or the path of a file, which is read at once. */
   readonly tables?: Readonly<Record<string, Iterable<object> | string>> | undefined;
   /** Functions for this query alone. They hide built-in ones of the same name. */
@@ -36,10 +48,12 @@ export interface CompileOptions {
   readonly decimalComma?: boolean | undefined;
   /** The form of a BIGINT. The default, `'auto'`, is a `number` where that is exact and a `bigint` beyond. */
   readonly bigint?: BigintForm | undefined;
+  /** For queries that others write: the most milliseconds that compiling, or any one record, may take. */
+  readonly maxTime?: number | undefined;
 }
 
 /** How a query is run. Those given to `compile` are the defaults of each run. */
-export interface RunOptions extends FormatOptions {
+export interface RunOptions extends CallOptions, FormatOptions {
   /** Naming a format makes the input bytes. Otherwise it is objects. */
   readonly input?: InputFormat | undefined;
   /** Naming a format makes the output bytes. Otherwise it is objects. */
@@ -52,6 +66,8 @@ export interface RunOptions extends FormatOptions {
   readonly onError?: OnError | undefined;
   /** Hears of likely mistakes, such as a field that no record has, and of how many records were skipped. */
   readonly onWarning?: ((warning: Warning) => void) | undefined;
+  /** Is given the run's counts about once a second, and at its end. */
+  readonly onStats?: ((stats: Stats) => void) | undefined;
   /** Makes a warning an error. */
   readonly strict?: boolean | undefined;
   /** Ends the run with an `AbortError`. */

@@ -1,24 +1,25 @@
 import type { Table } from '../analyzer/context.js';
 import { excerpt } from '../errors/display.js';
+import { withinTime } from '../errors/time-limit.js';
 import { DEFAULT_TUNING, type RunOptions as Resolved, type Tuning } from '../exec/options.js';
-import { Statement } from '../exec/statement.js';
+import { ReplaceableTable } from '../exec/replaceable-table.js';
+import type { StatementParts } from '../exec/statement.js';
+import { Statement, schemaKey } from '../exec/statement.js';
 import type { HeldTable, TableFacts } from '../exec/tables.js';
 import { tableOfBytes, tableOfFacts, tableOfObjects } from '../exec/tables.js';
 import { checkInput, inputOptionsOf } from '../formats/index.js';
-import { fromHost } from '../formats/objects/from-host.js';
 import type { InputOptions } from '../formats/options.js';
 import { FILE_NAME } from '../functions/misc/index.js';
 import { HOST, wholeFile } from '../hosts/index.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
-import { type Literal, literal, NULL } from '../tree/expression.js';
-import { isNested } from '../types/traits.js';
-import { CELL, type Field, INT, STRING, VARIANT } from '../types/types.js';
+import { type Literal, literal } from '../tree/expression.js';
+import { CELL, type Field, STRING } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
 import type { Settings } from '../values/value.js';
-import { ownType, ownValue } from '../values/variant.js';
 import { checkOptions, invalidOption } from './check-options.js';
 import { durationOf, timingOf } from './durations.js';
 import type { Options, RunOptions } from './options.js';
+import { literalsOf } from './parameters.js';
 import { defineUserFunction } from './user-functions.js';
 
 /** What the command, the Kafka runner and the tests can set beyond the public options. It is plain data. */
@@ -38,21 +39,28 @@ export interface Extras {
 export function prepare(sql: string, options: Options, extras: Extras = {}): Statement {
   if (typeof sql !== 'string') throw invalidOption('The query must be a string.');
   checkOptions(options, 'compile');
-  const { timeZone = 'UTC', decimalComma = false, bigint = 'auto' } = options;
+  const parts = partsOf(sql, options, extras);
+  return new Statement({ ...parts, sql, query: withinTime(options.maxTime, 'query', () => parseQuery(sql)) });
+}
+
+/** All that a query is compiled against. Only the words of `sql` matter. */
+export function partsOf(
+  sql: string,
+  options: Options,
+  extras: Extras = {},
+): Omit<StatementParts, 'sql' | 'query'> {
+  const { timeZone = 'UTC', decimalComma = false, bigint = 'auto', maxTime } = options;
   checkTimeZone(timeZone);
-  const settings: Settings = { timeZone, decimalComma, now: (extras.now ?? Date.now()) * 1000 };
+  const settings: Settings = { timeZone, decimalComma, maxTime, now: (extras.now ?? Date.now()) * 1000 };
   const resolved = resolveRunOptions(options, extras);
-  const params = Object.entries(options.params ?? {}).filter(([, value]) => value !== undefined);
   // A fact shows in every step of --explain, so this one is offered only to a query that may want it.
   const fileName = /input_file_name/i.test(sql) ? [{ name: FILE_NAME, type: STRING }] : [];
-  return new Statement({
-    sql,
-    query: parseQuery(sql),
+  return {
     settings,
     declared: options.schema === undefined ? undefined : parseSchema(options.schema),
     facts: [...fileName, ...(extras.facts ?? [])],
     params: new Map([
-      ...params.map(([name, value]): [string, Literal] => [name, literalOf(value)]),
+      ...literalsOf(options.params),
       ...Object.entries(extras.cellParams ?? {}).map(([name, text]): [string, Literal] => [
         name,
         literal(CELL, text || null),
@@ -65,7 +73,7 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
       ]),
       ...Object.entries(options.tables ?? {}).map(([name, rows]): [string, Table] => [
         name,
-        loadTable(name, rows, sql, settings, resolved),
+        new ReplaceableTable(loadTable(name, rows, sql, settings, resolved)),
       ]),
     ]),
     functions: new Map(
@@ -76,11 +84,11 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
     ),
     watermark: options.watermark === undefined ? undefined : durationOf(options.watermark, 'watermark'),
     optimized: resolved.tuning.optimized,
-  });
+  };
 }
 
 export function resolveRunOptions(
-  options: RunOptions & Pick<Options, 'bigint'>,
+  options: RunOptions & Pick<Options, 'bigint' | 'maxTime'>,
   { tuning }: Extras = {},
 ): Resolved {
   const { encoding } = options;
@@ -95,6 +103,7 @@ export function resolveRunOptions(
     bigint: options.bigint ?? 'auto',
     onError: options.onError ?? (options.maxErrors === undefined ? 'fail' : 'skip'),
     onWarning: options.onWarning ?? (() => undefined),
+    onStats: options.onStats,
     strict: options.strict ?? false,
     maxErrors: options.maxErrors ?? Infinity,
     maxMemory: options.maxMemory ?? HOST.defaultMemory,
@@ -102,19 +111,27 @@ export function resolveRunOptions(
     maxSpill: options.maxSpill ?? (options.maxMemory === undefined && HOST.hasDisk ? Infinity : 0),
     ...timingOf(options),
     threads: 1,
-    tuning: { ...DEFAULT_TUNING, ...tuning },
+    // Closures look at the clock at each call.
+    tuning: { ...DEFAULT_TUNING, ...(options.maxTime && { backend: 'closures' }), ...tuning },
     host: HOST,
   };
 }
 
-/** A parameter is typed as the literal of its value would be. Arrays and objects are VARIANTs. */
-function literalOf(value: unknown): Literal {
-  if (typeof value === 'number' && (value | 0) === value) return literal(INT, value | 0);
-  const variant = fromHost(value);
-  if (variant === null) return NULL;
-  return isNested(ownType(variant))
-    ? literal(VARIANT, variant)
-    : literal(ownType(variant), ownValue(variant));
+/** Swaps a table's rows. It gives a new statement where later runs need a new compilation. */
+export function replaceTable(
+  statement: Statement,
+  name: string,
+  rows: Iterable<object> | string,
+  options: Resolved,
+): Statement {
+  const { sql, settings, tables } = statement.parts;
+  const [old, table] = [tables.get(name) as ReplaceableTable, loadTable(name, rows, sql, settings, options)];
+  if (schemaKey(old) !== schemaKey(table))
+    throw invalidOption(
+      `The new rows of ${excerpt(name)} do not have the columns that the query was compiled for.`,
+      'A CSV file can replace only one with the same header. Objects and JSON can replace each other.',
+    );
+  return old.replace(table) ? new Statement(statement.parts) : statement;
 }
 
 function loadTable(

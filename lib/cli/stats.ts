@@ -1,15 +1,16 @@
 import { counted, formatSize } from '../errors/display.js';
 import type { Job } from '../exec/job.js';
+import { countsOf } from '../exec/stats.js';
 
 /** The line that `--stats` prints. */
 export function statsOf({ run, bytesRead }: Job, milliseconds: number): string {
   const seconds = milliseconds / 1000;
-  const spilled = run?.memory.spillSpace?.written;
+  const { records, rows, skipped, late, spilled } = countsOf(run, bytesRead);
   const counts = [
-    `${counted(run?.stats.records ?? 0, 'record')} in`,
-    `${counted(run?.stats.rows ?? 0, 'row')} out`,
-    `${run?.faults.rejected.count ?? 0} skipped`,
-    `${run?.faults.late.count ?? 0} late`,
+    `${counted(records, 'record')} in`,
+    `${counted(rows, 'row')} out`,
+    `${skipped} skipped`,
+    `${late} late`,
     ...(spilled ? [`${formatSize(spilled)} spilled`] : []),
   ];
   const speed = formatSize(Math.round(bytesRead / seconds));

@@ -1,4 +1,5 @@
 import { rowError } from './error.js';
+import { checkTime } from './time-limit.js';
 
 /** Levels of nesting in a query's expressions and subqueries. An AND or OR chain of n terms is log n levels. */
 export const MAX_QUERY_DEPTH = 400;
@@ -16,7 +17,10 @@ const MAX_VALUE_SIZE = { characters: 128 * 1024 * 1024, elements: 10_000_000 };
 
 /** Refuses a computed text or array before it is built. */
 export function checkValueSize(size: number, unit: keyof typeof MAX_VALUE_SIZE, maker: string): void {
-  if (size <= MAX_VALUE_SIZE[unit]) return;
+  if (size <= MAX_VALUE_SIZE[unit]) {
+    checkTime(size);
+    return;
+  }
   const reason = `${maker} would make a value of ${size} ${unit}; the limit is ${MAX_VALUE_SIZE[unit]}.`;
   throw rowError('COLLECTION_SIZE_LIMIT_EXCEEDED', reason);
 }

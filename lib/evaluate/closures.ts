@@ -1,3 +1,4 @@
+import { checkTime } from '../errors/time-limit.js';
 import type { Call, Expr, Lambda } from '../tree/expression.js';
 import type { Callback } from '../tree/kernels.js';
 import type { Value } from '../values/value.js';
@@ -111,7 +112,9 @@ function callClosure(call: Call, around: Surroundings): Evaluator {
       if (args[index] === null && call.strict[index]) return null;
     }
     try {
-      return kernel(...args);
+      const result = kernel(...args);
+      checkTime();
+      return result;
     } catch (error) {
       throw blame(error, call);
     }
@@ -123,6 +126,7 @@ function lambdaClosure(lambda: Lambda, around: Surroundings): (row: readonly Val
   const body = build(lambda.children[0], { ...around, variables: new Map([...around.variables, ...own]) });
   return (row) =>
     (...values) => {
+      checkTime();
       for (const [index, [, cell]] of own.entries()) cell.value = values[index];
       return body(row);
     };

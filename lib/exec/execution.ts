@@ -27,6 +27,7 @@ export type Outcome =
       readonly count: number;
     }
   | { readonly kind: 'fault'; readonly fault: Fault }
+  | { readonly kind: 'wait'; readonly until: Promise<void> }
   /** Nothing, but a chance to let other work have a turn. */
   | { readonly kind: 'pause' };
 
@@ -50,6 +51,8 @@ export class Execution {
   private readonly unfinished = new Set<Stage>();
   /** Those of another execution that this one reads, and neither changes nor frees. */
   private readonly borrowed = new Map<Stage, Operator>();
+  /** The stages that call async functions. */
+  private readonly awaiting: Stage[] = [];
   private readonly runnerContext: RunnerContext;
 
   constructor(private readonly context: OperatorContext & Omit<RunnerContext, 'tableOf'>) {
@@ -126,6 +129,7 @@ export class Execution {
     for (const fault of faults) {
       if (fault.rows > given || fault.position > start)
         yield* this.pass(sink, output, start, fault.position, fault.rows - given);
+      if (this.awaited) yield* this.giveAwaited('all', sink);
       if (!this.wants(sink)) return;
       yield { kind: 'fault', fault };
       [start, given] = [fault.position, fault.rows];
@@ -140,13 +144,41 @@ export class Execution {
     if (stage.perWindow) this.unfinished.add(stage);
     if (stage.live) yield* this.pump(this.heldRunner(this.route(stage.live), stage.live));
     if (stage.live && operator.watermark) yield* this.afterWindows(stage.live, operator.watermark.value);
+    if (operator.isFull) yield* this.giveRowsOf(stage, 'until room');
     if (this.wants(stage)) operator.settle();
   }
 
   /** Runs a pipeline on the rows that its stage has held back. */
   *finish(pipeline: Pipeline, routed = this.route(pipeline)): Generator<Outcome, void> {
-    this.operatorOf((pipeline.source as Held).stage).end();
+    const { stage } = pipeline.source as Held;
+    if (this.awaiting.includes(stage)) yield* this.giveRowsOf(stage, 'all');
+    this.operatorOf(stage).end();
     yield* this.pump(this.heldRunner(routed, pipeline));
+  }
+
+  /** Resolves when a row that waits for an async function is ready. It is undefined if none waits. */
+  get awaited(): Promise<void> | undefined {
+    if (this.awaiting.length === 0) return undefined;
+    const waits = this.awaiting.flatMap(
+      (stage) => (this.wants(stage) && this.operatorOf(stage).awaited) || [],
+    );
+    return waits.length > 0 ? Promise.race(waits) : undefined;
+  }
+
+  /** Runs on the rows that have waited for async functions, at `sink` and beyond. */
+  *giveAwaited(which: 'all' | 'ready', sink: Sink): Generator<Outcome, void> {
+    for (let stage: Sink | undefined = sink; stage?.kind === 'stage'; stage = stage.consumer)
+      if (this.awaiting.includes(stage)) yield* this.giveRowsOf(stage, which);
+  }
+
+  private *giveRowsOf(stage: Stage, which: 'all' | 'ready' | 'until room'): Generator<Outcome, void> {
+    const operator = this.operatorOf(stage);
+    const live = stage.live as Pipeline;
+    while (operator.awaited && this.wants(stage) && (which !== 'until room' || operator.isFull)) {
+      if (which !== 'ready') yield { kind: 'wait', until: operator.awaited };
+      yield* this.pump(this.heldRunner(this.route(live), live));
+      if (which === 'ready') return;
+    }
   }
 
   borrow(stage: Stage, lender: Execution): void {
@@ -157,6 +189,7 @@ export class Execution {
     const known = this.operators.get(stage) ?? this.borrowed.get(stage);
     if (known) return known;
     const operator = stage.create(this.context);
+    if ('awaited' in operator) this.awaiting.push(stage);
     this.operators.set(stage, operator);
     return operator;
   }

@@ -7,6 +7,8 @@ import { RecordFeed } from './record-feed.js';
 import type { Outlet } from './result.js';
 import { Run } from './run.js';
 import type { Statement } from './statement.js';
+import type { Stats } from './stats.js';
+import { countsOf, reportingDuring } from './stats.js';
 import type { Task } from './task.js';
 
 /** The writable side of a run, on which a host builds its kind of stream. */
@@ -17,6 +19,7 @@ export interface Inlet {
   cancel(): void;
   /** Settles once all output has gone to the outlet. With a LIMIT that can be before `end`. */
   readonly finished: Promise<void>;
+  readonly stats: Stats;
 }
 
 /** The input is bytes where the options say how to read it, or the caller has seen that it is. */
@@ -30,6 +33,7 @@ export function inletFor(statement: Statement, options: RunOptions, outlet: Outl
 function byteInlet(statement: Statement, options: RunOptions, outlet: Outlet): Inlet {
   const inbox = new Inbox();
   const job = new Job(statement, [new PipeSource(undefined, inbox, options.encoding, options.host)], options);
+  const stats = (): Stats => countsOf(job.run, job.bytesRead);
   const copying: Outlet = {
     push: (bytes) => outlet.push(Buffer.from(bytes as Uint8Array)),
     wanted: () => outlet.wanted(),
@@ -39,8 +43,15 @@ function byteInlet(statement: Statement, options: RunOptions, outlet: Outlet): I
       inbox.put(typeof chunk === 'string' ? Buffer.from(chunk) : (chunk as Uint8Array), done),
     end: () => inbox.destroy(),
     cancel: () => job.interrupt(),
-    finished: job.execute(options.output === 'objects' ? outlet : copying),
+    finished: reported(job.execute(options.output === 'objects' ? outlet : copying), options, stats),
+    get stats() {
+      return stats();
+    },
   };
+}
+
+function reported(run: Promise<void>, { onStats }: RunOptions, stats: () => Stats): Promise<void> {
+  return onStats ? reportingDuring(run, () => onStats(stats())) : run;
 }
 
 /** Hands over one chunk at a time. Its writer hears back when the next is asked for, so its bytes need no copy. */
@@ -92,6 +103,7 @@ export class ObjectInlet implements Inlet {
   /** Present where the output is bytes. Objects that come in one turn of the event loop leave in one chunk. */
   private readonly pending: OutputBuffer | undefined;
   private flushIsDue = false;
+  private watchesCalls = false;
 
   constructor(
     statement: Statement,
@@ -119,7 +131,7 @@ export class ObjectInlet implements Inlet {
     );
     const stopPulse = this.startPulse();
     let settle!: ObjectInlet['settle'];
-    this.finished = new Promise<void>((resolve, reject) => {
+    const ended = new Promise<void>((resolve, reject) => {
       settle = (failure) => (failure ? reject(failure.error) : resolve());
     }).finally(() => {
       stopWatching();
@@ -127,8 +139,13 @@ export class ObjectInlet implements Inlet {
       this.run.close();
     });
     this.settle = settle;
+    this.finished = reported(ended, options, () => this.stats);
     // The caller may still be attaching its listeners.
     queueMicrotask(() => this.work(this.thenFlush(this.feed.begin())));
+  }
+
+  get stats(): Stats {
+    return countsOf(this.run, 0);
   }
 
   /** Whether `take` may be called. */
@@ -214,7 +231,21 @@ export class ObjectInlet implements Inlet {
       return;
     }
     this.isBusy = false;
+    if (!this.watchesCalls) this.watchCalls();
     while (!this.isBusy && this.queue.length > 0) this.queue.shift()?.();
+  }
+
+  /** A row whose async function answers comes out then, though no further record has come. */
+  private watchCalls(): void {
+    const { awaited } = this.run.execution;
+    if (!awaited) return;
+    this.watchesCalls = true;
+    void awaited.then(() =>
+      this.whenIdle(() => {
+        this.watchesCalls = false;
+        this.work(this.thenFlush(this.feed.giveReady()));
+      }),
+    );
   }
 
   private finish(): void {

@@ -7,6 +7,7 @@ import type { InputOptions } from '../formats/options.js';
 import type { WriterOptions } from '../formats/writer.js';
 import type { Int64 } from '../values/value.js';
 import type { Host } from './host.js';
+import type { Stats } from './stats.js';
 
 /** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
 export type OnError = 'fail' | 'skip' | ((error: SqlxError) => unknown);
@@ -21,6 +22,7 @@ export interface RunOptions {
   readonly bigint: BigintForm;
   readonly onError: OnError;
   readonly onWarning: (warning: Warning) => void;
+  readonly onStats?: ((stats: Stats) => void) | undefined;
   readonly strict: boolean;
   readonly maxErrors: number;
   readonly maxMemory: number;

@@ -1,19 +1,25 @@
+import { tryConstantPatterns } from '../analyzer/backtracking.js';
 import { Builder } from '../analyzer/builder.js';
 import type { Catalog } from '../analyzer/context.js';
 import { type Analysis, analyze } from '../analyzer/index.js';
 import { withDetails } from '../errors/error.js';
+import { withinTime } from '../errors/time-limit.js';
 import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
 import type { ResultShape } from '../formats/writer.js';
 import { optimize, runnable } from '../optimizer/index.js';
+import { projectAsyncCalls } from '../optimizer/plans/project-async-calls.js';
 import { explainPhysical } from '../physical/explain.js';
 import type { PhysicalPlan } from '../physical/plan.js';
 import { physicalPlan } from '../physical/planner.js';
 import { timingOf, waits } from '../physical/timing.js';
-import { outputOf, type Plan } from '../tree/plan.js';
+import type { Expr } from '../tree/expression.js';
+import { isAsync, isPlaceholder } from '../tree/expression.js';
+import { expressionsOf, mapExpressions, outputOf, type Plan } from '../tree/plan.js';
 import { PlanPrinter } from '../tree/print-plan.js';
 import { printQuery } from '../tree/print-syntax.js';
 import type { Query } from '../tree/query.js';
-import { allNodes, someNode } from '../tree/traverse.js';
+import { allNodes, replaceDown, someNode, transformUp } from '../tree/traverse.js';
+import type { SqlType } from '../types/types.js';
 import type { Settings } from '../values/value.js';
 import type { HeldTable } from './tables.js';
 
@@ -35,14 +41,17 @@ export class Program {
     readonly catalog: Catalog,
     readonly settings: Settings,
     optimized = true,
+    builder = new Builder(settings),
   ) {
-    const builder = new Builder(settings);
+    const compile = (): [Analysis, Plan] => {
+      const analysis = analyze(parsed.query, parsed.sql, catalog, builder);
+      if (settings.maxTime) tryConstantPatterns(analysis.plan);
+      const plan = (optimized ? optimize : runnable)(analysis.plan, builder, catalog);
+      return [analysis, catalog.functions.size > 0 ? projectAsyncCalls.apply(plan, builder, catalog) : plan];
+    };
     try {
-      this.analysis = collectingWarnings(this.warnings, () =>
-        analyze(parsed.query, parsed.sql, catalog, builder),
-      );
-      this.plan = collectingWarnings(this.warnings, () =>
-        (optimized ? optimize : runnable)(this.analysis.plan, builder, catalog),
+      [this.analysis, this.plan] = withinTime(settings.maxTime, 'query', () =>
+        collectingWarnings(this.warnings, compile),
       );
     } catch (error) {
       throw withDetails(error, { sql: parsed.sql });
@@ -53,6 +62,26 @@ export class Program {
 
   get query(): Query {
     return this.parsed.query;
+  }
+
+  /** Whether a placeholder is in a part of the plan that is computed before the first record. */
+  get holdsPlaceholder(): boolean {
+    return allNodes(this.plan).some(
+      (node) =>
+        !someNode(node, isInputScan) && expressionsOf(node).some((expr) => someNode(expr, isPlaceholder)),
+    );
+  }
+
+  get callsAsync(): boolean {
+    return someNode(this.plan, (node) => expressionsOf(node).some(isAsync));
+  }
+
+  /** A copy with an expression in place of each placeholder. */
+  filledWith(fill: (parameter: string, type: SqlType) => Expr): Program {
+    const filled = (root: Expr): Expr =>
+      replaceDown(root, (expr) => (isPlaceholder(expr) ? fill(expr.parameter, expr.type) : undefined));
+    const plan = transformUp(this.plan, (node) => mapExpressions(node, filled));
+    return Object.assign(Object.create(Program.prototype), this, { plan, physicalPlans: new Map() });
   }
 
   get sql(): string {

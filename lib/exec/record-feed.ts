@@ -34,7 +34,7 @@ class OneObject implements Rows {
 }
 
 /** The JSON of one record, which must be all that its text holds. */
-class OneText implements Rows {
+export class OneText implements Rows {
   private calls = 2;
 
   constructor(readonly cursor: ReturnType<typeof jsonReader>) {}
@@ -63,6 +63,8 @@ class OneText implements Rows {
 
 /** Drives a run whose input is pushed to it, a record at a time. Each call gives a task only where there is more to do. */
 export class RecordFeed {
+  /** The current scan: as it is in the plan, and as far as its rows can go. */
+  private planned: Pipeline | undefined;
   private pipeline: Pipeline | undefined;
   private fields: readonly WantedField[] = [];
   private objects: Runner | undefined;
@@ -95,6 +97,7 @@ export class RecordFeed {
   }
 
   push(record: unknown): Task | undefined {
+    if (this.run.tablesAreStale) return this.pushAfterRefresh(record);
     if (this.kept) {
       this.kept.records.push(record);
       this.kept.share.addOnHeap(hostSizeOf(record));
@@ -149,6 +152,16 @@ export class RecordFeed {
         );
   }
 
+  /** Runs on the rows whose async functions have answered. */
+  *giveReady(): Task {
+    if (this.pipeline) yield* this.run.deliver(this.run.execution.giveAwaited('ready', this.pipeline.sink));
+  }
+
+  private *pushAfterRefresh(record: unknown): Task {
+    yield* this.run.refreshTables(this.planned as Pipeline);
+    yield* this.push(record) ?? [];
+  }
+
   private pushObject(record: unknown): Task | undefined {
     this.objects ??= this.runnerFor(
       new OneObject(
@@ -161,6 +174,7 @@ export class RecordFeed {
 
   private open(pipeline: Pipeline | undefined): void {
     const { run } = this;
+    this.planned = pipeline;
     this.pipeline = pipeline && run.execution.route(pipeline);
     this.objects = undefined;
     this.texts = undefined;

@@ -12,9 +12,11 @@ import { type Edition, rowsAsKeys } from './long-runs/edition.js';
 import { Editions } from './long-runs/editions.js';
 import { sightingsOf } from './observer.js';
 import type { RunOptions } from './options.js';
+import { TimeBudget } from './pipeline/timing.js';
 import type { Program } from './program.js';
+import { ReplaceableTable, rebuildingAt } from './replaceable-table.js';
 import { byteResult, type Outlet, objectResult, type Result, rowSpool } from './result.js';
-import { checkLongRun, copyState, inputStages } from './saved-state.js';
+import { checkLongRun, copyState, inputStages, refuseSpilledTables } from './saved-state.js';
 import type { HeldTable } from './tables.js';
 import { perform, type Task } from './task.js';
 import { Warnings } from './warnings.js';
@@ -50,6 +52,8 @@ export class Run {
   private readonly steps: Generator<Outcome | ScanRequest, void>;
   /** The scans that have not been asked for yet. */
   private readonly scansLeft: Set<Pipeline>;
+  private readonly replaceable: readonly ReplaceableTable[];
+  private tablesVersion: number;
   private turnEnds = 0;
 
   /** `format` is an output format's name, `objects`, or a result that the caller has made. `origin` is for `fork`. */
@@ -88,11 +92,14 @@ export class Run {
       memory: this.memory,
       result: this.result,
       failsFast,
+      budget: settings.maxTime === undefined ? undefined : new TimeBudget(settings.maxTime),
     });
     const instructions = origin ? copyState(origin, this.execution) : this.plan;
     this.steps = this.execution.steps(instructions);
     this.scansLeft = new Set(pipelinesOf(instructions).filter(({ source }) => source.kind === 'scan'));
     this.faults = new Faults(options, new Set([...this.scansLeft].map(tableOf)).size < this.scansLeft.size);
+    this.replaceable = program.heldTables.filter((table) => table instanceof ReplaceableTable);
+    this.tablesVersion = this.newestTablesVersion;
     this.warnings = new Warnings(program, this.faults, options);
   }
 
@@ -142,6 +149,30 @@ export class Run {
     return undefined;
   }
 
+  get tablesAreStale(): boolean {
+    return this.replaceable.length > 0 && this.tablesVersion !== this.newestTablesVersion;
+  }
+
+  /** Between two records of `scan`: builds anew what comes of the lookup tables. */
+  *refreshTables(scan: Pipeline): Task {
+    const { execution, source, lineShift } = this;
+    const { instructions, stages } = rebuildingAt(this.plan, scan);
+    this.tablesVersion = this.newestTablesVersion;
+    yield* this.deliver(execution.giveAwaited('all', scan.sink));
+    refuseSpilledTables(this, 'setTable()');
+    for (const stage of stages) execution.operatorOf(stage).clear();
+    for (const step of execution.steps(instructions)) {
+      if (step.kind !== 'scan') yield* this.deliver([step]);
+      else yield* this.readHeld(step.pipeline, this.program.heldTable(tableOf(step.pipeline)) as HeldTable);
+    }
+    refuseSpilledTables(this, 'setTable()');
+    [this.source, this.lineShift] = [source, lineShift];
+  }
+
+  private get newestTablesVersion(): number {
+    return this.replaceable.reduce((sum, { version }) => sum + version, 0);
+  }
+
   /** Whether a later pipeline reads the same table. */
   isReadAgain(pipeline: Pipeline): boolean {
     return [...this.scansLeft].some((later) => tableOf(later) === tableOf(pipeline));
@@ -156,6 +187,8 @@ export class Run {
       } else if (outcome.kind === 'fault') {
         const answer = this.faults.settle(this.located(outcome.fault));
         if (answer) yield answer;
+      } else if (outcome.kind === 'wait') {
+        yield outcome.until;
       } else {
         yield* this.shareTime();
       }

@@ -34,6 +34,8 @@ interface Overloaded<Kind, Bound> extends Described {
 export interface ScalarDefinition extends Overloaded<'scalar', ScalarBinding> {
   /** Such a call is never folded, shared, moved or duplicated. */
   readonly volatile?: boolean;
+  /** Present for a user's async function: how many calls may be under way. */
+  readonly concurrency?: number | undefined;
 }
 export type AggregateDefinition = Overloaded<'aggregate', AggregateBinding>;
 export type WindowDefinition = Overloaded<'window', WindowBinding>;

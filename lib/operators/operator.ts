@@ -17,6 +17,10 @@ export interface Operator {
   readonly row: HeldRow;
   /** Whether no later entry could add a row. */
   readonly isSatisfied?: boolean;
+  /** Present while its next row waits for an async function. It resolves once `next` can go on. */
+  readonly awaited?: Promise<void> | undefined;
+  /** Whether so many rows wait that it should be given no more. */
+  readonly isFull?: boolean;
   /** Present where event time makes rows ready. Taking no entries then gives those that the clock has. */
   readonly watermark?: Watermark;
 

@@ -5,9 +5,11 @@ import { Rounds } from '../operators/rounds.js';
 import { Share } from '../state/memory.js';
 import { isPerWindow } from '../tree/event-time.js';
 import type { Column } from '../tree/expression.js';
+import { isAsync } from '../tree/expression.js';
 import { type Join, outputOf, type Plan, type Recursive, type Rows } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { aggregated } from './aggregates.js';
+import { awaiting } from './awaiting.js';
 import { closingWindows, forgettingKeys, perWindow } from './event-time.js';
 import { type HashJoin, JOIN_HOLDER, joinSteps } from './joins.js';
 import type { Instruction, PhysicalPlan, Stage } from './plan.js';
@@ -64,6 +66,7 @@ class Planner {
       case 'filter':
         return (tail) => below(tail.after({ kind: 'filter', condition: node.condition }));
       case 'project':
+        if (node.items.some(({ expr }) => isAsync(expr))) return awaiting(below, node);
         return (tail) => below(tail.afterComputing(node.items));
       case 'generate':
         return (tail) => below(tail.after(node));

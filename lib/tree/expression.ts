@@ -38,6 +38,10 @@ export interface Call extends Node<'call', readonly Expr[]> {
   /** The constant arguments that the kernel has taken in, such as the patterns of LIKE ANY. */
   readonly prepared: readonly Literal[];
   readonly volatile: boolean;
+  /** Present for an async function: how many calls may be under way. */
+  readonly concurrency?: number | undefined;
+  /** Present where it stands for a parameter whose value comes only with each run. */
+  readonly parameter?: string;
 }
 
 export type Logical = Node<'and' | 'or', readonly [Expr, Expr]>;
@@ -108,6 +112,28 @@ export function builtInCall(
   };
 }
 
+export function placeholder(parameter: string, type: SqlType): Call {
+  const unfilled = (): never => {
+    throw new Error(`The parameter :${parameter} has not been filled in.`);
+  };
+  return { ...builtInCall(`:${parameter}`, type, [], unfilled), parameter };
+}
+
+export function isPlaceholder(expr: Expr): expr is Call & { parameter: string } {
+  return expr.kind === 'call' && expr.parameter !== undefined;
+}
+
+export function asyncCallsIn(expr: Expr): (Call & { concurrency: number })[] {
+  return findNodes(
+    [expr],
+    (node): node is Call & { concurrency: number } => node.kind === 'call' && node.concurrency !== undefined,
+  );
+}
+
+export function isAsync(expr: Expr): boolean {
+  return asyncCallsIn(expr).length > 0;
+}
+
 /** A balanced AND or OR of any number of terms. */
 export function chain(kind: 'and' | 'or', terms: readonly Expr[]): Expr {
   if (terms.length === 0) return kind === 'and' ? TRUE : FALSE;
@@ -167,9 +193,8 @@ export function isConstant(expr: Expr, bound: readonly string[] = []): boolean {
     case 'let':
       return isConstant(expr.children[0], bound) && isConstant(expr.children[1], [...bound, expr.name]);
     default:
-      return (
-        !(expr.kind === 'call' && expr.volatile) && expr.children.every((child) => isConstant(child, bound))
-      );
+      if (expr.kind === 'call' && (expr.volatile || expr.concurrency || expr.parameter)) return false;
+      return expr.children.every((child) => isConstant(child, bound));
   }
 }
 

@@ -1,3 +1,5 @@
+import { checkTime } from '../errors/time-limit.js';
+
 /** Any node with uniform children: syntax, expressions and plans. */
 interface Tree<Node> {
   readonly children: readonly Node[];
@@ -5,6 +7,8 @@ interface Tree<Node> {
 
 /** The node with each child rewritten. It is the same object where no child changed. */
 export function mapChildren<Node extends Tree<Node>>(node: Node, rewrite: (child: Node) => Node): Node {
+  // A tree whose nodes are shared can be far larger than the query's text.
+  checkTime();
   let children: Node[] | undefined;
   for (let index = 0; index < node.children.length; index++) {
     const rewritten = rewrite(node.children[index]);
@@ -31,7 +35,10 @@ export function replaceDown<Node extends Tree<Node>>(
 }
 
 export function someNode<Node extends Tree<Node>>(root: Node, test: (node: Node) => boolean): boolean {
-  const visit = (node: Node): boolean => test(node) || node.children.some(visit);
+  const visit = (node: Node): boolean => {
+    checkTime();
+    return test(node) || node.children.some(visit);
+  };
   return visit(root);
 }
 
@@ -42,6 +49,7 @@ export function findNodes<Node extends Tree<Node>, Found extends Node>(
 ): Found[] {
   const found: Found[] = [];
   const visit = (node: Node): void => {
+    checkTime();
     if (test(node)) found.push(node);
     for (const child of node.children) visit(child);
   };

@@ -77,4 +77,6 @@ export interface Settings {
   readonly now: Int64;
   /** Whether untyped text spells 2.5 as `2,5`. */
   readonly decimalComma: boolean;
+  /** The most milliseconds for compiling, and for any one record. */
+  readonly maxTime?: number | undefined;
 }

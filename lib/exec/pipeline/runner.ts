@@ -1,6 +1,7 @@
 import { Batch, type ObjectRows } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
 import { isRowError, type SqlxError } from '../../errors/error.js';
+import { checkTime } from '../../errors/time-limit.js';
 import { type Backend, compileFunction } from '../../evaluate/compile.js';
 import type { Cursor } from '../../formats/reader.js';
 import type { OutputRow } from '../../formats/writer.js';
@@ -12,6 +13,7 @@ import { type Action, Bindings, type Passing } from './bindings.js';
 import { EntryWriter } from './entry-writer.js';
 import { Generating, type Loop } from './generating.js';
 import { Probing } from './probing.js';
+import type { RowTimer, TimeBudget } from './timing.js';
 
 /** Where the rows of the result are written. */
 export interface ResultTarget {
@@ -26,6 +28,8 @@ export interface RunnerContext {
   readonly result: ResultTarget;
   /** Whether the first bad record ends the run, so that there is no use in reading on. */
   readonly failsFast: boolean;
+  /** Present under `maxTime`. */
+  readonly budget?: TimeBudget | undefined;
   tableOf(stage: Stage): KeyIndex;
 }
 
@@ -60,6 +64,7 @@ export class Runner {
   private readonly target: Pick<ResultTarget, 'write'>;
   private readonly fullAt: number;
   private readonly rollsBack: boolean;
+  private readonly timer: RowTimer | undefined;
 
   /** The innermost loop that is open, where the last batch ended within a record. */
   private depth = -1;
@@ -77,6 +82,7 @@ export class Runner {
     const { sink, steps } = pipeline;
     const bindings = new Bindings(backend);
     this.registers = bindings.registers;
+    this.timer = context.budget?.timerFor(pipeline.source.kind === 'scan' ? 'records' : 'rows');
 
     const loops: Loop[] = [];
     const stretches: Stretch[] = [bindSource(pipeline, rows.cursor, facts, bindings)];
@@ -119,7 +125,9 @@ export class Runner {
     const [fullAt, lastRecord] = [batch.output.length + this.fullAt, batch.records + BATCH_RECORDS];
     for (;;) {
       try {
-        return this.run(fullAt, lastRecord);
+        return this.timer
+          ? this.timer.during(() => this.run(fullAt, lastRecord))
+          : this.run(fullAt, lastRecord);
       } catch (error) {
         if (!isRowError(error)) throw error;
         this.refuse(error);
@@ -146,6 +154,7 @@ export class Runner {
           batch.records--;
           return true;
         }
+        this.timer?.nextRow();
         if (!this.passes(registers)) continue;
         if (levels.length === 0) {
           this.emit();
@@ -165,6 +174,7 @@ export class Runner {
     let { depth } = this;
     while (depth >= 0 && output.length < fullAt) {
       const { loop, passes } = levels[depth];
+      checkTime();
       if (!loop.next()) depth--;
       else if (!passes(registers)) continue;
       else if (depth + 1 < levels.length) levels[++depth].loop.open();

@@ -68,7 +68,9 @@ export class Pass {
   /** The plain way: each split on this thread, as it comes. */
   async readInOrder(): Promise<void> {
     const splits = this.splits(() => Infinity);
-    for await (const split of this.pulse?.through(splits) ?? splits) {
+    const served =
+      this.pulse?.through(splits) ?? (this.run.program.callsAsync ? this.givingAwaited(splits) : splits);
+    for await (const split of served) {
       // After an interruption the last line may be cut short, and is no record.
       if (!this.isWanted) return;
       await this.read(split);
@@ -138,6 +140,7 @@ export class Pass {
     const batch = Object.assign(new Batch(accepted), { faults: attempt.faults, rows: attempt.rows });
     run.lineShift = split.kind === 'part' ? 0 : this.line - 1;
     await run.perform(run.deliver(run.execution.accept(this.pipeline.sink, batch)));
+    await run.perform(this.readyForBeat());
     this.line += attempt.lines;
     this.isInPlace = false;
     if (split.kind !== 'part') this.position = split.end;
@@ -155,9 +158,38 @@ export class Pass {
     this.handles.clear();
   }
 
+  /** While the next split has not come, gives each row whose async function answers. */
+  private async *givingAwaited(splits: AsyncGenerator<Split, void>): AsyncGenerator<Split, void> {
+    const { run, pipeline } = this;
+    try {
+      for (let coming = splits.next(); this.isWanted; ) {
+        const step = await Promise.race([run.execution.awaited ?? coming, coming]);
+        if (step?.done) return;
+        if (step) {
+          yield step.value;
+          coming = splits.next();
+        } else {
+          await run.perform(run.deliver(run.execution.giveAwaited('ready', pipeline.sink)));
+          await run.perform(run.idle());
+        }
+      }
+    } finally {
+      // Not awaited: a source that waits for its next chunk answers only when that comes.
+      splits.return().catch(() => undefined);
+    }
+  }
+
+  /** A beat may save the state, and a row that waits for an async function is in none. */
+  private readyForBeat(): ReturnType<Run['deliver']> {
+    const { run } = this;
+    return run.deliver(this.pulse ? run.execution.giveAwaited('all', this.pipeline.sink) : []);
+  }
+
   private *runBlock(): ReturnType<Run['deliver']> {
     const { run } = this;
+    if (run.tablesAreStale) yield* run.refreshTables(this.planned);
     yield* run.deliver(run.execution.pump(this.reader.runner, this.counts));
+    yield* this.readyForBeat();
     yield* run.shareTime();
   }
 

@@ -23,7 +23,9 @@ export function decimalOperands(call: CallSite, common: DecimalType): [DecimalTy
   const asDecimal = (index: number): DecimalType => {
     const type = call.types[index];
     const isShortened = isIntegral(type) && type.kind !== 'tinyint' && call.isLiteral(index);
-    if (isShortened) return decimalType(digitCount(BigInt(call.constant(index) as Int64)), 0);
+    // An untyped literal that is tried as an integer may be none.
+    const value = isShortened ? (call.constant(index) ?? null) : null;
+    if (value !== null) return decimalType(digitCount(BigInt(value as Int64)), 0);
     return asDecimalType(type) ?? common;
   };
   return [asDecimal(0), asDecimal(1)];

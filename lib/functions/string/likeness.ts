@@ -1,3 +1,4 @@
+import { checkTime } from '../../errors/time-limit.js';
 import { lazyPackage } from '../../platform/packages.js';
 import { BOOLEAN, INT, STRING } from '../../types/types.js';
 import { hasSurrogates } from '../../values/text.js';
@@ -11,6 +12,8 @@ const SOUNDS = '01230127022455012623017202';
 const DIGIT = /\p{Nd}/u;
 
 function editDistance(left: string, right: string): number {
+  // The library works on 32 units at a time.
+  checkTime((left.length * right.length) / 32);
   const { distance } = fastestLevenshtein();
   if (!hasSurrogates(left) && !hasSurrogates(right)) return distance(left, right);
   // The library counts UTF-16 units, so each distinct character is renamed to one unit.

@@ -3,10 +3,13 @@ import { inletFor, ObjectInlet } from '../../exec/inlets.js';
 import type { RunOptions } from '../../exec/options.js';
 import type { Outlet } from '../../exec/result.js';
 import type { Statement } from '../../exec/statement.js';
+import type { Stats } from '../../exec/stats.js';
 import { delivered, endEarly } from './neighbours.js';
 
 /** A Transform whose rows have a type in `for await`. */
 export interface QueryStream<Row> extends Transform {
+  /** The counts so far. */
+  readonly stats: Stats;
   [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
 }
 
@@ -18,7 +21,7 @@ export function createTransform(
   statement: Statement,
   options: RunOptions,
   signal: AbortSignal | undefined,
-): Transform {
+): QueryStream<never> {
   const [takesObjects, givesObjects] = [options.reading.input === undefined, options.output === 'objects'];
   let state: 'running' | 'ending' | 'over' = 'running';
   /** The callback of the write or the flush that the run has not yet answered. */
@@ -69,7 +72,7 @@ export function createTransform(
       stream.destroy(error);
     },
   );
-  return stream;
+  return Object.defineProperty(stream, 'stats', { get: () => inlet.stats }) as QueryStream<never>;
 }
 
 /**

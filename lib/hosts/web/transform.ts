@@ -1,7 +1,9 @@
+import type { Inlet } from '../../exec/inlets.js';
 import { inletFor } from '../../exec/inlets.js';
 import type { RunOptions } from '../../exec/options.js';
 import { QueueOutlet } from '../../exec/queue-outlet.js';
 import type { Statement } from '../../exec/statement.js';
+import type { Stats } from '../../exec/stats.js';
 
 /**
  * A TransformStream that runs a statement. Its two sides are its own: a transformer is never told that its
@@ -10,11 +12,13 @@ import type { Statement } from '../../exec/statement.js';
 export class QueryTransform<Output> extends TransformStream<unknown, Output> {
   override readonly readable: ReadableStream<Output>;
   override readonly writable: WritableStream<unknown>;
+  private readonly inlet: Inlet;
 
   constructor(statement: Statement, options: RunOptions, signal: AbortSignal | undefined) {
     super();
     const outlet = new QueueOutlet(signal);
     const inlet = inletFor(statement, options, outlet);
+    this.inlet = inlet;
     let input: WritableStreamDefaultController;
     /** Answers the write that the run has not yet taken. */
     let answer = (): void => undefined;
@@ -60,5 +64,9 @@ export class QueryTransform<Output> extends TransformStream<unknown, Output> {
     outlet.endWith(inlet.finished);
     outlet.aborted.then(stop);
     inlet.finished.then(() => isClosed || stop(new TypeError('The query needs no more input.')), stop);
+  }
+
+  get stats(): Stats {
+    return this.inlet.stats;
   }
 }

@@ -1,3 +1,5 @@
+import { excerpt } from '../../../errors/display.js';
+import { checkTime, refuseUnderTimeLimit } from '../../../errors/time-limit.js';
 import { nextOffset } from '../../../values/text.js';
 import { backtrackingEngine } from './backtracking.js';
 import { unsupportedPattern } from './cursor.js';
@@ -92,9 +94,16 @@ export class Regex {
     return this.isMatchInsidePair;
   }
 
+  private refuseBacktracking(): void {
+    refuseUnderTimeLimit(() => `The regular expression '${excerpt(this.pattern)}' needs backtracking, which`);
+  }
+
   private engineFor(text: string): Engine {
+    if (this.backtrackingLimit === Infinity) this.refuseBacktracking();
     if (text.length <= this.backtrackingLimit) return this.backtracking;
+    checkTime(text.length * this.pattern.length);
     this.linear ??= linearEngine(this.pattern, this.root) ?? this.backtracking;
+    if (this.linear === this.backtracking) this.refuseBacktracking();
     return this.linear;
   }
 }
