@@ -8,6 +8,7 @@ import { prepare } from '../dist/lib/api/prepare.js';
 import { MAX_QUERY_DEPTH } from '../dist/lib/errors/limits.js';
 import { compile } from '../dist/lib/index.js';
 import { optimize } from '../dist/lib/optimizer/index.js';
+import { parseSchema } from '../dist/lib/parser/index.js';
 import { expressionsOf } from '../dist/lib/tree/plan.js';
 import { PlanPrinter } from '../dist/lib/tree/print-plan.js';
 import { allNodes } from '../dist/lib/tree/traverse.js';
@@ -19,6 +20,13 @@ const GOLDEN = new URL('golden/', import.meta.url);
 const OPTIONS = {
   schema: 'i INT, s STRING, b BOOLEAN, xs ARRAY<INT>, *',
   tables: { colors: [{ name: 'red', hex: 'f00' }] },
+};
+
+const AS_PARQUET = {
+  fields: parseSchema('r STRUCT<a: INT, b: STRUCT<c: INT>, xs: ARRAY<STRUCT<d: INT>>>').fields.map(
+    (field) => ({ ...field, trusted: true }),
+  ),
+  open: false,
 };
 
 const slug = (name) => name.toLowerCase().replaceAll(' ', '-');
@@ -37,7 +45,9 @@ function difference(...plans) {
 /** What one rule does to a query's plan, each time that it changes it. */
 function rewritesBy(ruleName, sql) {
   const statement = prepare(sql, OPTIONS, { now: Date.UTC(2026, 0, 1) });
-  const { catalog, settings } = statement.programFor();
+  const { catalog, settings } = statement.programFor(
+    ruleName === 'read-struct-fields' ? AS_PARQUET : undefined,
+  );
   const builder = new Builder(settings);
   const printer = new PlanPrinter(settings);
   let { plan: before } = analyze(statement.parts.query, sql, catalog, builder);

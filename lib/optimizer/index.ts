@@ -25,6 +25,7 @@ import { mergeProjections } from './plans/merge-projections.js';
 import { nullAsFalse } from './plans/null-as-false.js';
 import { pruneColumns } from './plans/prune-columns.js';
 import { readFields } from './plans/read-fields.js';
+import { readStructFields } from './plans/read-struct-fields.js';
 import type { Rule } from './rule.js';
 
 interface Batch {
@@ -67,6 +68,7 @@ const BATCHES: readonly Batch[] = [
     orderJoins,
     keepTopRows,
     readFields,
+    readStructFields,
     pruneColumns,
     mergeProjections,
     keepTopOfEach,
