@@ -6,6 +6,7 @@ import { publishChart, publishSection } from './publish.js';
 import { kafka } from './suites/kafka.js';
 import { memory } from './suites/memory.js';
 import { objects } from './suites/objects.js';
+import { parquet } from './suites/parquet.js';
 import { predicates } from './suites/predicates.js';
 import { latency, startup } from './suites/response.js';
 import { scaling } from './suites/scaling.js';
@@ -18,6 +19,7 @@ const SUITES = {
   'one-core': oneCore,
   state,
   pipe,
+  parquet,
   objects,
   memory,
   startup,

@@ -3,6 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import { SqlxError } from '../errors/error.js';
 import { spellOptionsWith } from '../errors/option-names.js';
 import { toSparkScript } from '../spark/index.js';
+import { cannotExport } from '../spark/refusal.js';
 import { parseArguments } from './arguments.js';
 import { describe } from './describe.js';
 import { functionIndex, functionsMatching } from './functions.js';
@@ -34,6 +35,8 @@ async function main(args: readonly string[]): Promise<number> {
 
   const request = requestOf(parsed);
   if (flags['to-spark']) {
+    if (flags.out !== undefined)
+      throw cannotExport('--out', 'Put INSERT OVERWRITE DIRECTORY before its last statement.');
     const { sql, options, files } = request;
     return shown(toSparkScript({ sql, options, cellParams: flags.param ?? {}, files }));
   }

@@ -36,7 +36,8 @@ export function viewColumns(
 ): ViewColumn[] {
   const seen = describedFields(description);
   const typeSeen = (name: string): SqlType | undefined => matchName(seen, name)[0]?.type;
-  const columns = bound.fields.map(({ name, type }): ViewColumn => {
+  const columns = bound.fields.map(({ name, type, trusted }): ViewColumn => {
+    if (trusted && type.kind !== 'cell') return { name, type, stored: type };
     const described = typeSeen(name);
     if (type.kind === 'cell')
       return {

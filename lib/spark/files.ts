@@ -12,7 +12,7 @@ import { cannotExport, noStandardInput } from './refusal.js';
 
 /** How Spark is to read one file. */
 export interface Reading {
-  readonly format: 'json' | 'csv';
+  readonly format: 'json' | 'csv' | 'parquet';
   readonly options: Readonly<Record<string, string>>;
 }
 
@@ -40,12 +40,17 @@ export function isCsv(layout: SourceLayout | 'empty'): layout is CsvLayout {
   return layout !== 'empty' && 'delimiter' in layout;
 }
 
+export function isParquet(layout: SourceLayout | 'empty'): layout is SourceLayout & { format: 'parquet' } {
+  return layout !== 'empty' && layout.format === 'parquet';
+}
+
 export async function readingOf(
   path: string,
   found: SourceLayout | 'empty',
   csv: InputOptions,
 ): Promise<Reading> {
   const common = { path: `file:${resolve(path).replace(GLOB_MARKS, '\\$&')}`, mode: 'FAILFAST' };
+  if (isParquet(found)) return { format: 'parquet', options: { path: common.path } };
   if (isCsv(found)) {
     const options = { ...common, ...csvOptions(path, found, csv) };
     const quirk = await csvQuirkOf(openFile(path), found.delimiter);

@@ -58,6 +58,7 @@ function checkOptionsCarry(options: Options): void {
     [options.idle, '--idle', 'The script is a batch job, which needs no watermark.'],
     [options.maxFuture, '--max-future', 'Leave such rows out with WHERE.'],
     [options.decimalComma, '--decimal-comma', "Read such numbers with CAST(replace(x, ',', '.') AS DOUBLE)."],
+    [options.flatten, '--flatten', 'Select each nested field by its path.'],
     [options.inferTypes, '--infer-types', 'Declare the types with --schema.'],
     [resolveRunOptions(options).encoding, '--encoding', 'Convert the files to UTF-8.'],
     [

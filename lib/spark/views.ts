@@ -9,7 +9,7 @@ import { matchName } from '../types/traits.js';
 import { type Field, type Schema, STRING } from '../types/types.js';
 import type { Settings } from '../values/value.js';
 import { fromStored, type ViewColumn, viewColumns } from './columns.js';
-import { isCsv, openFile, type Reading, readingOf } from './files.js';
+import { isCsv, isParquet, openFile, type Reading, readingOf } from './files.js';
 import { cast, nullAt } from './nodes.js';
 import { sparkExpression, sparkName, sparkText } from './print.js';
 import { cannotExport } from './refusal.js';
@@ -47,6 +47,8 @@ export async function viewOver(
     settings,
   );
   const { layouts } = description;
+  if (declared && layouts.some(isParquet))
+    throw cannotExport('--schema over Parquet', 'Cast the columns in the query.');
   const hasCells = layouts.some(isCsv);
   const bound = schemaOf(layouts, declared, paths);
   const keepsEmpty = bound.fields.some(({ type }) => type.kind === 'string' || type.kind === 'binary');
@@ -69,6 +71,7 @@ export async function viewOver(
 }
 
 function storedFields(layout: SourceLayout | 'empty', columns: readonly ViewColumn[]): Field[] {
+  if (isParquet(layout)) return [...(layout.columns ?? [])];
   if (isCsv(layout)) return layout.names.map((name) => ({ name, type: STRING }));
   return columns.map(({ name, stored }) => ({ name, type: stored }));
 }

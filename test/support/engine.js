@@ -63,6 +63,7 @@ export async function execute(
   const outcome = { output: Buffer.concat(written).toString(), rejects, warnings, failure };
   return {
     outcome,
+    bytes: Buffer.concat(written),
     program: job?.run?.program,
     records: job?.run?.stats.records,
     spilled: job?.run?.memory.spillSpace?.written,

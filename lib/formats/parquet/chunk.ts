@@ -1,4 +1,5 @@
 import type { ColumnMetaData, PageHeader } from 'hyparquet';
+import { crc32 } from '../../platform/hashes.js';
 import type { RandomAccess } from '../format.js';
 import type { Decoders } from './packages.js';
 
@@ -42,6 +43,8 @@ export class Chunk {
 
   body(header: PageHeader): Uint8Array {
     const bytes = this.bytes(header.compressed_page_size);
+    if (header.crc !== undefined && header.crc >>> 0 !== crc32(bytes))
+      throw new RangeError('a page fails its checksum');
     this.skip(header);
     return bytes;
   }

@@ -17,16 +17,11 @@ export function storageOf(type: SqlType): Storage {
   switch (type.kind) {
     case 'boolean':
       return { element: { type: 'BOOLEAN' }, append: (output, value) => output.byte(Number(value)) };
+    // These have no logical type, since hyparquet-writer gives its width a Thrift type that others refuse.
     case 'tinyint':
-      return int32({
-        converted_type: 'INT_8',
-        logical_type: { type: 'INTEGER', bitWidth: 8, isSigned: true },
-      });
+      return int32({ converted_type: 'INT_8' });
     case 'smallint':
-      return int32({
-        converted_type: 'INT_16',
-        logical_type: { type: 'INTEGER', bitWidth: 16, isSigned: true },
-      });
+      return int32({ converted_type: 'INT_16' });
     case 'int':
     case 'yearMonth':
       return int32({});
