@@ -17,6 +17,7 @@ import { type Environment, resolve } from './expression.js';
 import { recordOf } from './record.js';
 import { deferredIn } from './stage.js';
 import { expandStar } from './star.js';
+import { ownedOrOuter } from './subquery.js';
 import { deferWindow } from './windowing.js';
 
 export function definitionOf({ name }: CallSyntax, { catalog }: Context): Definition {
@@ -32,7 +33,8 @@ export function resolveCall(call: CallSyntax, env: Environment): Expr {
     case 'aggregate':
     case 'window':
       if (call.over) return deferWindow(call, call.over, definition, env);
-      if (definition.kind === 'aggregate') return deferAggregate(call, definition, env);
+      if (definition.kind === 'aggregate')
+        return ownedOrOuter(deferAggregate(call, definition, env), env.context);
       throw queryError('WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE', `${call.name} needs OVER (…).`);
     case 'generator':
       if (isTimeWindow(call.name) && env.timeWindow) return env.timeWindow;

@@ -76,6 +76,8 @@ export interface OpenRecord {
   readonly known?: Table['known'];
   /** For a lateral view's record: it, laid over the records before it. Bare names are looked up there. */
   readonly overlaid?: Column;
+  /** Whether a name means an outer query's column, if one has it, sooner than a field of this. */
+  readonly yields?: boolean | undefined;
 }
 
 export interface Relation {
@@ -90,6 +92,16 @@ export interface Listener {
   onTable?(from: From, entries: readonly Entry[]): void;
   /** `select` is what the PIVOT stands for. */
   onPivot?(pivot: Pivot, select: Select): void;
+}
+
+/** A subquery that is being analyzed. */
+export interface Enclosure {
+  /** The entries of the query just around it. */
+  readonly entries: readonly Entry[];
+  /** The aggregates that are written in it but belong to that query, by the column that stands for each. */
+  readonly aggregates: Map<Column, Expr>;
+  /** Whether a missing FROM is likelier to mean one row than the input. */
+  readonly isOfOuterRow: boolean;
 }
 
 /** What all parts of one analysis share. */
@@ -113,6 +125,8 @@ export interface Context {
   readonly lateral?: boolean;
   /** Within a table of WITH RECURSIVE: the UNION that recurs, and what analyzes it. */
   readonly recursion?: { readonly union: SetOperation; analyzeUnion(context: Context): Relation } | undefined;
+  /** The subqueries that this stands in, innermost last. */
+  readonly subqueries: readonly Enclosure[];
   /** Analyzes a nested query. Clauses get it here because they and queries contain each other. */
   readonly analyzeQuery: (query: Query, context: Context, outer: Scope | undefined) => Relation;
 }

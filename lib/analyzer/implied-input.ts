@@ -1,7 +1,20 @@
 import type { Expr } from '../tree/expression.js';
 import { expressionsOf, ONE_ROW, outputOf, type Plan } from '../tree/plan.js';
 import { allNodes, someNode, transformUp } from '../tree/traverse.js';
+import type { Context } from './context.js';
 import { type Relation, shownOf } from './context.js';
+import { scan } from './from.js';
+
+/** What a SELECT with no FROM is first taken to read. */
+export function impliedInput(context: Context): Relation {
+  const input = scan(undefined, context);
+  if (!context.subqueries.at(-1)?.isOfOuterRow) return input;
+  const entries = input.entries.map((entry) => ({
+    ...entry,
+    open: entry.open && { ...entry.open, yields: true },
+  }));
+  return { ...input, entries };
+}
 
 /** A nested SELECT with no FROM means the input if it reads or counts it, and otherwise one row. */
 export function withoutUnusedInput(relation: Relation, input: Plan): Relation {

@@ -31,6 +31,7 @@ export function newContext(sql: string, catalog: Catalog, builder: Builder): Con
     aliases: new Set(),
     commonTables: new Map(),
     nested: false,
+    subqueries: [],
     analyzeQuery: (nested, around, outer) => analyzeQuery(nested, { ...around, nested: true }, outer),
   };
 }

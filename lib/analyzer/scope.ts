@@ -83,28 +83,26 @@ export class Scope {
     if (!own) return this.outer?.findUnqualified(parts, closedOnly);
     if (!own.entry.open || !this.outer?.mayHave(parts[0])) return own;
     // An open record answers to any name, but must not hide an outer column that it is known to lack.
-    if (lacks(own.entry, parts[0])) return this.outer.findUnqualified(parts, closedOnly);
-    return { ...own, hides: this.outer.declarerOf(parts[0]) };
+    const declarer = this.outer.declarerOf(parts[0]);
+    if (lacks(own.entry, parts[0]) || (declarer && own.entry.open.yields))
+      return this.outer.findUnqualified(parts, closedOnly);
+    return { ...own, hides: declarer?.qualifier };
   }
 
   private mayHave(name: string): boolean {
-    const isOwn = this.entries.some((entry) =>
-      entry.open ? !lacks(entry, name) : foldName(entry.name) === foldName(name),
-    );
+    const isOwn = this.entries.some((entry) => (entry.open ? !lacks(entry, name) : knows(entry, name)));
     return isOwn || (this.outer?.mayHave(name) ?? false);
   }
 
-  /** The name of the nearest table that surely has such a column. */
-  private declarerOf(name: string): string | undefined {
-    const entry = this.entries.find((each) =>
-      each.open ? knows(each, name) : foldName(each.name) === foldName(name),
-    );
-    return entry?.qualifier ?? this.outer?.declarerOf(name);
+  /** The nearest entry that surely answers to a name. */
+  private declarerOf(name: string): Entry | undefined {
+    return this.entries.find((entry) => knows(entry, name)) ?? this.outer?.declarerOf(name);
   }
 }
 
-function knows({ open }: Entry, name: string): boolean {
-  return open?.known?.(name).some((known) => foldName(known) === foldName(name)) ?? false;
+function knows(entry: Entry, name: string): boolean {
+  const names = entry.open ? (entry.open.known?.(name) ?? []) : [entry.name];
+  return names.some((known) => foldName(known) === foldName(name));
 }
 
 /** A table that shows no field at all is empty, and says nothing of the fields that it would have. */

@@ -14,10 +14,10 @@ import { at } from './context.js';
 import { withTimeWindow } from './event-time.js';
 import { type Environment, resolve, resolveCondition } from './expression.js';
 import { planDistinctOn } from './first-rows.js';
-import { analyzeFrom, scan, withLateralView } from './from.js';
+import { analyzeFrom, withLateralView } from './from.js';
 import type { Grouping } from './grouping.js';
 import { mentionsItself, resolveGroupBy, spansRows } from './grouping.js';
-import { withoutUnusedInput } from './implied-input.js';
+import { impliedInput, withoutUnusedInput } from './implied-input.js';
 import { type Ordering, planSort, resolveOrderBy, resolveResultKeys } from './ordering.js';
 import { recordOf } from './record.js';
 import { Scope } from './scope.js';
@@ -48,7 +48,7 @@ export function analyzeSelect(
     const from = select.from ? analyzeFrom(select.from, context, outer) : { plan: ONE_ROW, entries: [] };
     return analyzeClauses(select, from, orderBy, context, outer);
   }
-  return analyzeClauses(select, scan(undefined, context), orderBy, context, outer);
+  return analyzeClauses(select, impliedInput(context), orderBy, context, outer);
 }
 
 /** All of a SELECT but its FROM. */

@@ -4,6 +4,7 @@ import {
   builtInCall,
   type Column,
   chain,
+  columnsIn,
   type Deferred,
   type Expr,
   isVolatile,
@@ -13,11 +14,14 @@ import {
 } from '../tree/expression.js';
 import { Fingerprints } from '../tree/fingerprint.js';
 import { extend, type Join, join, type Plan } from '../tree/plan.js';
-import type { SubquerySyntax } from '../tree/syntax.js';
+import { printQuery } from '../tree/print-syntax.js';
+import type { SubquerySyntax, Syntax } from '../tree/syntax.js';
 import { replaceDown, someNode, transformUp } from '../tree/traverse.js';
 import { BOOLEAN, type StructType } from '../types/types.js';
 import type { List } from '../values/value.js';
+import { isAggregateCall } from './aggregation.js';
 import type { Builder } from './builder.js';
+import type { Context } from './context.js';
 import { type Relation, shownOf } from './context.js';
 import { type Environment, resolve } from './expression.js';
 import type { Stage } from './stage.js';
@@ -44,7 +48,10 @@ export function deferSubquery(syntax: SubquerySyntax, env: Environment): Expr {
   const { builder } = context;
   if (env.variables)
     throw queryError('UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY', 'A subquery cannot be used in a lambda.');
-  const relation = context.analyzeQuery(syntax.query, context, scope);
+  const aggregates = new Map<Column, Expr>();
+  const enclosure = { entries: scope.entries, aggregates, isOfOuterRow: isOfOuterRow(syntax, context) };
+  const inside = { ...context, subqueries: [...context.subqueries, enclosure] };
+  const relation = context.analyzeQuery(syntax.query, inside, scope);
 
   const prints = new Fingerprints();
   const standIns = new Map<number, { expr: Expr; column: Column }>();
@@ -57,7 +64,8 @@ export function deferSubquery(syntax: SubquerySyntax, env: Environment): Expr {
   const plan = mapAllExpressions(relation.plan, (expr) =>
     replaceDown(expr, (node) => {
       const { base } = splitPath(node);
-      return base.kind === 'column' && outer.has(base) ? standIn(node) : undefined;
+      if (base.kind !== 'column' || !outer.has(base)) return undefined;
+      return standIn(replaceDown(node, (part) => aggregates.get(part as Column)));
     }),
   );
   const [tested] = syntax.children.map((child) => standIn(resolve(child, env)));
@@ -65,7 +73,7 @@ export function deferSubquery(syntax: SubquerySyntax, env: Environment): Expr {
   const work: SubqueryWork = {
     kind: 'deferred',
     role: 'subquery',
-    name: String(syntax.span.start),
+    name: `${syntax.use} ${printQuery(syntax.query)}`,
     type: attachment.value.type,
     children: [...standIns.values()].map(({ expr }) => expr),
     span: syntax.span,
@@ -73,6 +81,27 @@ export function deferSubquery(syntax: SubquerySyntax, env: Environment): Expr {
     placeholders: [...standIns.values()].map(({ column }) => column),
   };
   return work;
+}
+
+/** `(SELECT a + 1)` computes on the outer row, and `(SELECT avg(a))` or `IN (SELECT a)` reads the input, if there is one. */
+function isOfOuterRow({ use, query: { body } }: SubquerySyntax, context: Context): boolean {
+  if (context.catalog.tables.size === 0 && !context.watches.some(({ why }) => why === 'read')) return true;
+  if (use !== 'scalar' || body.kind !== 'select' || body.where) return false;
+  return !body.items.some(({ expression }) =>
+    someNode<Syntax>(expression, (node) => isAggregateCall(node, context)),
+  );
+}
+
+/** An aggregate of nothing but an outer query's columns is that query's, as in `HAVING EXISTS (… WHERE b < min(t.a))`. */
+export function ownedOrOuter(aggregate: Deferred, { subqueries, builder }: Context): Expr {
+  const read = columnsIn(aggregate);
+  const owner = subqueries.findLast(
+    ({ entries }) => read.length > 0 && read.every((column) => entries.some(({ value }) => value === column)),
+  );
+  if (!owner) return aggregate;
+  const column = builder.column('aggregate', aggregate.type);
+  owner.aggregates.set(column, aggregate);
+  return column;
 }
 
 function isSubquery(expr: Expr): expr is SubqueryWork {

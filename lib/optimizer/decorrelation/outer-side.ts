@@ -1,6 +1,15 @@
 import type { Builder } from '../../analyzer/builder.js';
 import { type Column, columnsIn, type Expr, readsAny } from '../../tree/expression.js';
-import { expressionsOf, extend, type Item, join, outputOf, type Plan } from '../../tree/plan.js';
+import {
+  expressionsOf,
+  extend,
+  type Item,
+  join,
+  outputOf,
+  type Plan,
+  passing,
+  project,
+} from '../../tree/plan.js';
 import { identityOf } from '../equalities.js';
 
 /** The different values that some outer columns take together. */
@@ -44,7 +53,10 @@ export class OuterSide {
 
   /** Gives each outer row more columns, computed from it and from its one match in `right`. */
   widen(right: Plan, condition: Expr, items: readonly Item[]): void {
-    this.plan = extend(join('single', this.plan, right, condition), items);
+    this.plan = project(join('single', this.plan, right, condition), [
+      ...passing(outputOf(this.plan)),
+      ...items,
+    ]);
     this.keptAs = undefined;
     for (const { column } of items) this.columns.add(column);
   }
