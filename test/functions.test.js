@@ -7,8 +7,8 @@ import { execute, ONE_RECORD, resultTypes } from './support/engine.js';
 import { JsonObject, readValues, sameValue, toleranceOf, writeValue } from './support/exact-json.js';
 
 const DEFINITIONS = [...new Set(BUILT_INS.values())];
-/** The first is meant to tell a VARIANT apart, and the others are reached through macros. */
-const NOT_COMPARED = ['typeof', 'decode bytes', 'nanvl lazily'];
+/** The first is meant to tell a VARIANT apart, two are reached through macros, and two take only constants. */
+const NOT_COMPARED = ['typeof', 'decode bytes', 'nanvl lazily', 'schema_of_json', 'schema_of_csv'];
 
 /** A line is an expression or a query, then its type and rows or ERROR and a condition. Some set the time zone. */
 function readAnswers(file) {

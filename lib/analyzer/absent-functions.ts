@@ -16,6 +16,17 @@ const LEFT_OUT: readonly (readonly [names: RegExp, area: string, hint: string])[
   ],
   [/^st_/, 'geospatial types', 'Compute on the coordinates as numbers.'],
   [/^(?:xpath|(?:from|to|schema_of)_xml$)/, 'XML', 'Convert the data to JSON, or use regexp_extract.'],
+  [
+    /^(?:java_method|(?:try_)?reflect|python_worker_logs)$/,
+    'a JVM and Python',
+    'In the library, the functions option adds your own.',
+  ],
+  [
+    /^(?:from|to|schema_of)_(?:avro|protobuf)$/,
+    'Avro and Protobuf',
+    'Decode the messages first, as with the decode option of runOnKafka.',
+  ],
+  [/^(?:current_|session_)?user$/, 'sessions and their users', 'Pass the value as a parameter.'],
 ];
 
 /** The functions of other dialects, by Spark's way to say the same. */

@@ -59,7 +59,8 @@ export function resolveCall(call: CallSyntax, env: Environment): Expr {
 function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Environment): Expr {
   const { builder } = env.context;
   const takesLambda = (index: number): boolean =>
-    definition.signatures.some(({ parameters }) => parameters[index] === LAMBDA);
+    definition.signatures.some(({ parameters }) => parameters[index] === LAMBDA) &&
+    definition.signatures.every(({ parameters }) => (parameters[index] ?? LAMBDA) === LAMBDA);
   const named = call.children.flatMap(
     (child, index): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
       if (child.kind === 'star') return expandStar(child, env);

@@ -28,6 +28,24 @@ In a signature, \`[…]\` is optional and \`...\` repeats. An example's result i
 values of a row and \`;\` between rows.
 `;
 
+const LEFT_OUT = `## What is left out
+
+These are all the functions of Spark 4.1 that sqlx does not have.
+
+- **The TIME type:** \`current_time\`, \`make_time\`, \`time\`, \`time_diff\`, \`time_trunc\`, \`to_time\`, \`try_to_time\`. Use a
+  TIMESTAMP and \`date_format\`.
+- **Collations:** \`collate\`, \`collation\`, \`collations\`. Text is compared by code point; use \`lower\` or \`ILIKE\`.
+- **Sketches:** \`approx_top_k*\`, \`count_min_sketch\`, \`hll_*\`, \`kll_*\`, \`theta_*\`. Their values are the binary
+  forms of Java libraries. \`approx_count_distinct\` and \`approx_percentile\` give the estimates.
+- **Geospatial types:** \`st_*\`. There is no GEOMETRY or GEOGRAPHY type.
+- **XML:** \`from_xml\`, \`schema_of_xml\`, \`to_xml\`, \`xpath*\`. They need an XML parser and XPath.
+- **Avro and Protobuf:** \`from_avro\`, \`from_protobuf\`, \`schema_of_avro\`, \`to_avro\`, \`to_protobuf\`. Spark needs
+  separate modules for them. On Kafka, use the options \`decode\` and \`encode\`.
+- **The JVM and Python:** \`java_method\`, \`python_worker_logs\`, \`reflect\`, \`try_reflect\`. The library's option
+  \`functions\` adds JavaScript functions.
+- **The session:** \`current_user\`, \`session_user\`, \`sql_keywords\`, \`user\`. They describe a Spark server.
+`;
+
 function entries(): Entry[] {
   return Object.entries(FAMILIES).flatMap(([family, definitions]) =>
     definitions
@@ -46,14 +64,16 @@ function entries(): Entry[] {
 
 function signaturesOf(definition: Definition): string[] {
   if (definition.kind === 'macro') return [spelled(definition.name, macroArguments(definition))];
-  return definition.signatures.map(({ parameters, returns }: Signature<unknown>) => {
-    const args = parameters.map((parameter, index) => {
-      const name = definition.parameters[index] ?? definition.parameters.at(-1);
-      const text = `${name} ${labelOf(positionOf(parameter).accepted)}`;
-      return parameter.kind === 'optional' ? `[${text}]` : parameter.kind === 'rest' ? `${text}...` : text;
-    });
-    return `${spelled(definition.name, args)} → ${typeof returns === 'string' ? returns : typeLabel(returns)}`;
-  });
+  return definition.signatures.map(
+    ({ parameters, returns, names = definition.parameters }: Signature<unknown>) => {
+      const args = parameters.map((parameter, index) => {
+        const name = names[index] ?? names.at(-1);
+        const text = `${name} ${labelOf(positionOf(parameter).accepted)}`;
+        return parameter.kind === 'optional' ? `[${text}]` : parameter.kind === 'rest' ? `${text}...` : text;
+      });
+      return `${spelled(definition.name, args)} → ${typeof returns === 'string' ? returns : typeLabel(returns)}`;
+    },
+  );
 }
 
 function macroArguments({ parameters, arity: [least, most] }: MacroDefinition): string[] {
@@ -134,7 +154,9 @@ export function functionsPage(): string {
     `### ${names.map((name) => `\`${name}\``).join(', ')}\n\n${summary}\n\n\`\`\`text\n${lines.join('\n')}\n\`\`\`\n`;
   return [
     PAGE_HEAD,
-    families.map(([family]) => `- [${family}](#${anchor(family)})\n`).join(''),
+    families.map(([family]) => `- [${family}](#${anchor(family)})\n`).join('') +
+      '- [What is left out](#what-is-left-out)\n',
     ...families.flatMap(([family, members]) => [`## ${family}\n`, ...members.map(section)]),
+    LEFT_OUT,
   ].join('\n');
 }

@@ -50,6 +50,8 @@ export interface MacroDefinition extends Described {
 
 export interface Signature<Bound> {
   readonly parameters: readonly Parameter[];
+  /** The parameters' names, where they are not the definition's. */
+  readonly names?: readonly string[];
   /** The result's type, or words for it where `bind` decides. */
   readonly returns: SqlType | string;
   bind(call: CallSite): Bound;

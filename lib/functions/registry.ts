@@ -1,5 +1,6 @@
 import { aggregateFunctions } from './aggregate/index.js';
 import { arrayFunctions } from './array/index.js';
+import { bitmapFunctions } from './bitwise/bitmap.js';
 import { bitwiseFunctions } from './bitwise/index.js';
 import { conditionalFunctions } from './conditional/index.js';
 import { conversionFunctions } from './conversion/index.js';
@@ -7,6 +8,7 @@ import { datetimeFunctions } from './datetime/index.js';
 import type { Definition } from './definition.js';
 import { documentFunctions } from './document/index.js';
 import { generatorFunctions } from './generator/index.js';
+import { aesFunctions } from './hash/aes.js';
 import { hashFunctions } from './hash/index.js';
 import { lambdaFunctions } from './lambda/index.js';
 import { mapFunctions } from './map/index.js';
@@ -24,11 +26,12 @@ export const FAMILIES: Readonly<Record<string, readonly Definition[]>> = {
   Conditionals: conditionalFunctions,
   Conversions: conversionFunctions,
   Math: mathFunctions,
-  Bits: bitwiseFunctions,
+  Bits: [...bitwiseFunctions, ...bitmapFunctions],
   Strings: stringFunctions,
   Patterns: patternFunctions,
   URLs: urlFunctions,
   Hashes: hashFunctions,
+  Encryption: aesFunctions,
   'Dates and times': datetimeFunctions,
   Arrays: arrayFunctions,
   'Maps and structs': mapFunctions,

@@ -5,6 +5,7 @@ import {
   BIGINT,
   BINARY,
   BOOLEAN,
+  CALENDAR_INTERVAL,
   DATE,
   DAY_TIME_UNITS,
   type DayTimeType,
@@ -64,7 +65,7 @@ const COMPOUND_TYPES = new Map<string, (cursor: Cursor, word: Token) => SqlType>
   ['varchar', parseSizedText],
   ['char', parseSizedText],
   ['character', parseSizedText],
-  ['interval', parseIntervalType],
+  ['interval', (cursor) => parseIntervalUnits(cursor) ?? CALENDAR_INTERVAL],
   ['array', parseArray],
   ['map', parseMap],
   ['struct', parseStruct],
@@ -114,11 +115,16 @@ export function parseField(cursor: Cursor): Field {
 
 /** `DAY` or `DAY TO SECOND`, and their like. */
 export function parseIntervalType(cursor: Cursor): YearMonthType | DayTimeType {
+  const type = parseIntervalUnits(cursor);
+  if (type) return type;
+  throw unexpected(cursor, 'YEAR, MONTH, DAY, HOUR, MINUTE or SECOND');
+}
+
+function parseIntervalUnits(cursor: Cursor): YearMonthType | DayTimeType | undefined {
   const yearMonth = parseUnitRange(cursor, YEAR_MONTH_UNITS);
   if (yearMonth) return { kind: 'yearMonth', ...yearMonth };
   const dayTime = parseUnitRange(cursor, DAY_TIME_UNITS);
-  if (dayTime) return { kind: 'dayTime', ...dayTime };
-  throw unexpected(cursor, 'YEAR, MONTH, DAY, HOUR, MINUTE or SECOND');
+  return dayTime && { kind: 'dayTime', ...dayTime };
 }
 
 function parseUnitRange<Unit extends string>(

@@ -29,10 +29,12 @@ const READS_VARIANT = /^(?:(?:try_)?variant_get|variant_explode(?:_outer)?)$/;
 export function translateCall(call: CallSyntax, around: Place, filters: boolean): Syntax {
   const { name, span } = call;
   if (OF_THE_READER.includes(name)) throw cannotExport(`${name}()`, 'Spark gives other values for it.', span);
+  if (name === 'clock_timestamp')
+    throw cannotExport(`${name}()`, 'Spark has only now(), which is fixed.', span);
   if (isTimeWindow(name) && around.timeWindowCall) return around.timeWindowCall;
   const definition = definitionOf(call, around.context);
-  // What decode expands to may be a function that Spark has no name for.
-  if (definition.kind === 'macro' && name !== 'decode')
+  // What decode and nanvl expand to may be a function that Spark has no name for.
+  if (definition.kind === 'macro' && name !== 'decode' && name !== 'nanvl')
     return translate(definition.expand(call.children, span), around);
 
   const isAggregate = definition.kind === 'aggregate' && !call.over;

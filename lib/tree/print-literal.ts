@@ -27,6 +27,8 @@ export function printLiteral(type: SqlType, value: Value): string {
     case 'yearMonth':
     case 'dayTime':
       return intervalText(value as Int64, type);
+    case 'calendarInterval':
+      return `CAST(${printText(value as string)} AS INTERVAL)`;
     default:
       return printText(String(value));
   }

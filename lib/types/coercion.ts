@@ -1,8 +1,8 @@
 import {
   foldName,
+  isAnyInterval,
   isDatetime,
   isIntegral,
-  isInterval,
   isNested,
   isNumeric,
   isText,
@@ -89,7 +89,7 @@ function withUntyped(left: SqlType, right: SqlType): SqlType | undefined {
 function withString(other: SqlType): SqlType | undefined {
   if (isIntegral(other)) return BIGINT;
   if (isNumeric(other)) return DOUBLE;
-  return isNested(other) || isInterval(other) ? undefined : other;
+  return isNested(other) || isAnyInterval(other) ? undefined : other;
 }
 
 function widerNumber(left: SqlType, right: SqlType): SqlType {

@@ -28,6 +28,11 @@ export function isInterval(type: SqlType): type is YearMonthType | DayTimeType {
   return type.kind === 'yearMonth' || type.kind === 'dayTime';
 }
 
+/** An interval of either kind, or one of mixed units. */
+export function isAnyInterval(type: SqlType): boolean {
+  return isInterval(type) || type.kind === 'calendarInterval';
+}
+
 export function isNested(type: SqlType): boolean {
   return type.kind === 'array' || type.kind === 'map' || type.kind === 'struct';
 }
@@ -48,9 +53,13 @@ export function hasUntyped(type: SqlType): boolean {
   return isUntyped(type) || innerTypes(type).some(hasUntyped);
 }
 
-/** Whether values can be compared. Spark compares no maps, at any depth. */
+export function hasMap(type: SqlType): boolean {
+  return type.kind === 'map' || innerTypes(type).some(hasMap);
+}
+
+/** Whether values can be compared. Spark compares no maps and no intervals of mixed units, at any depth. */
 export function isOrderable(type: SqlType): boolean {
-  return type.kind !== 'map' && innerTypes(type).every(isOrderable);
+  return type.kind !== 'map' && type.kind !== 'calendarInterval' && innerTypes(type).every(isOrderable);
 }
 
 export function sameType(left: SqlType, right: SqlType): boolean {
@@ -95,6 +104,8 @@ function spell(type: SqlType, spelling: Spelling): string {
     case 'yearMonth':
     case 'dayTime':
       return type.from === type.to ? `interval ${type.from}` : `interval ${type.from} to ${type.to}`;
+    case 'calendarInterval':
+      return 'interval';
     case 'array':
       return `array<${spell(type.element, spelling)}>`;
     case 'map':

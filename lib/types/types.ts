@@ -12,7 +12,16 @@ export type SqlType =
 export type IntegralKind = 'tinyint' | 'smallint' | 'int' | 'bigint';
 export type DatetimeKind = 'date' | 'timestamp' | 'timestamp_ntz';
 type SimpleKind =
-  IntegralKind | DatetimeKind | 'void' | 'boolean' | 'float' | 'double' | 'string' | 'cell' | 'binary';
+  | IntegralKind
+  | DatetimeKind
+  | 'void'
+  | 'boolean'
+  | 'float'
+  | 'double'
+  | 'string'
+  | 'cell'
+  | 'binary'
+  | 'calendarInterval';
 
 export interface SimpleType<Kind extends SimpleKind> {
   readonly kind: Kind;
@@ -90,6 +99,8 @@ export const TIMESTAMP: SimpleType<'timestamp'> = { kind: 'timestamp' };
 export const TIMESTAMP_NTZ: SimpleType<'timestamp_ntz'> = { kind: 'timestamp_ntz' };
 export const YEAR_MONTH: YearMonthType = { kind: 'yearMonth', from: 'year', to: 'month' };
 export const DAY_TIME: DayTimeType = { kind: 'dayTime', from: 'day', to: 'second' };
+/** Plain INTERVAL: months, days and time together. It has no order. */
+export const CALENDAR_INTERVAL: SimpleType<'calendarInterval'> = { kind: 'calendarInterval' };
 export const VARIANT: VariantType = { kind: 'variant' };
 
 /** A CSV cell or a `--param` value: text that may spell a number. Users see it as STRING. */

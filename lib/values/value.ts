@@ -56,6 +56,8 @@ interface Representations {
   yearMonth: number;
   /** Microseconds. */
   dayTime: Int64;
+  /** Its text, as in `1 months 2 days`. */
+  calendarInterval: string;
   array: List;
   map: SqlMap;
   struct: List;

@@ -30,7 +30,8 @@ export const COLLECTIONS = {
 /** Functions, by the arguments that they are called with. */
 const BY_ARGUMENTS = {
   s: `length octet_length bit_length ascii upper lower initcap trim ltrim rtrim btrim quote soundex mask base64
-    reverse url_encode crc32 md5 sha1 hash xxhash64 string binary hex isnull isnotnull raise_error`,
+    reverse url_encode crc32 md5 sha1 hash xxhash64 string binary hex sentences is_valid_utf8 make_valid_utf8
+    validate_utf8 try_validate_utf8 isnull isnotnull raise_error`,
   's, part': `contains startswith endswith instr replace concat split regexp_count regexp_instr regexp_substr
     like ilike rlike greatest least nullif equal_null`,
   'part, s': 'locate find_in_set',
@@ -134,5 +135,15 @@ export const CALLS = [
   ['is_variant_null', 'is_variant_null(parse_json(json))'],
   ['variant_get', "variant_get(parse_json(json), '$.a[1]', 'INT')"],
   ['try_variant_get', "try_variant_get(parse_json(json), '$.a', 'INT')"],
+  ['aes_encrypt', "aes_encrypt(s, repeat(digits, 4), 'ECB')"],
+  ['aes_decrypt', 'aes_decrypt(aes_encrypt(s, repeat(digits, 4)), repeat(digits, 4))'],
+  ['try_aes_decrypt', 'try_aes_decrypt(s, digits)'],
+  ['bitmap_count', 'bitmap_count(binary(s))'],
+  ['bitmap_bit_position', 'bitmap_bit_position(n)'],
+  ['bitmap_bucket_number', 'bitmap_bucket_number(n)'],
+  ['make_interval', 'timestamp(ts) + make_interval(k, n, k, n, k, n, x)'],
+  ['try_make_interval', 'try_make_interval(k, n) * x'],
+  ['schema_of_variant', 'schema_of_variant(parse_json(json))'],
+  ['to_variant_object', 'to_variant_object(m)'],
   ['shuffle', 'sort_array(shuffle(xs))'],
 ];

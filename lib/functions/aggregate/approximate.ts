@@ -1,16 +1,7 @@
 import { queryError } from '../../errors/error.js';
 import type { Aggregator } from '../../tree/kernels.js';
-import {
-  innerTypes,
-  isDatetime,
-  isFloating,
-  isInterval,
-  isNumeric,
-  isOrderable,
-} from '../../types/traits.js';
+import { innerTypes, isOrderable } from '../../types/traits.js';
 import { BIGINT, DOUBLE, type SqlType, STRING } from '../../types/types.js';
-import { type Decimal, decimalToDouble, parseDecimal, rescale } from '../../values/decimal.js';
-import { saturated } from '../../values/int64.js';
 import { keyFor } from '../../values/key.js';
 import type { Int64, Present } from '../../values/value.js';
 import {
@@ -22,7 +13,7 @@ import {
 } from '../definition.js';
 import { foldAll, SEED } from '../hash/fold.js';
 import { xxHash64 } from '../hash/xxhash64.js';
-import { ANY, INTEGRAL, optional, typeClass } from '../parameters.js';
+import { ANY, INTEGRAL, optional } from '../parameters.js';
 import { aggregate, overColumn } from './define.js';
 import { FRACTION_TYPES, fractionsAt } from './fractions.js';
 import {
@@ -33,6 +24,7 @@ import {
   MAX_INDEX_BITS,
   MIN_INDEX_BITS,
 } from './hyperloglog.js';
+import { fromDouble, MEASURE, toDouble } from './measures.js';
 import {
   addSketch,
   addValue,
@@ -45,12 +37,6 @@ import type { Retaining } from './retaining.js';
 
 const DEFAULT_DEVIATION = 0.05;
 const DEFAULT_ACCURACY = 10_000;
-
-const MEASURE = typeClass<Int64>(
-  'NUMERIC, DATE, TIMESTAMP or INTERVAL',
-  (type) => isNumeric(type) || isDatetime(type) || isInterval(type),
-  { fromNull: DOUBLE, fromString: DOUBLE, fromVariant: DOUBLE },
-);
 
 function hasVariant(type: SqlType): boolean {
   return type.kind === 'variant' || innerTypes(type).some(hasVariant);
@@ -110,16 +96,6 @@ function bindPercentile(call: CallSite): AggregateBinding<[Int64, Present, Int64
     },
   };
   return { returns: fractions.returns(type), aggregator };
-}
-
-function toDouble(value: Int64, type: SqlType): number {
-  return type.kind === 'decimal' ? decimalToDouble(value as bigint, type.scale) : Number(value);
-}
-
-function fromDouble(value: number, type: SqlType): Int64 {
-  if (type.kind !== 'decimal') return isFloating(type) ? value : saturated(value);
-  const { unscaled, scale } = parseDecimal(String(value)) as Decimal;
-  return rescale(unscaled, scale, type.scale);
 }
 
 export const approximate = [

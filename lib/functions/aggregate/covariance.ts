@@ -5,7 +5,7 @@ import { type AggregateBinding, aggregating, type Signature } from '../definitio
 import { aggregate } from './define.js';
 
 /** The count, the means, and the sums of the deviations' products. */
-interface Comoments {
+export interface Comoments {
   n: number;
   meanX: number;
   meanY: number;
@@ -42,7 +42,10 @@ function merge(a: Comoments, b: Comoments): Comoments {
 }
 
 /** It is NULL for fewer than `least` pairs. */
-function statistic(least: number, compute: (state: Comoments) => number): Signature<AggregateBinding>[] {
+export function statistic(
+  least: number,
+  compute: (state: Comoments) => number | null,
+): Signature<AggregateBinding>[] {
   const aggregator: Aggregator<Comoments, [number, number]> = {
     init: () => ({ n: 0, meanX: 0, meanY: 0, xy: 0, xx: 0, yy: 0 }),
     update,

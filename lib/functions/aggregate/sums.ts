@@ -35,7 +35,7 @@ function sumOf(type: SqlType): Bound {
   return isIntegral(type) ? exactSumAs(BIGINT) : { returns: DOUBLE, aggregator: doubleTotal((sum) => sum) };
 }
 
-function averageOf(type: SqlType): Bound {
+export function averageOf(type: SqlType): Bound {
   if (type.kind === 'decimal') return decimalAverage(type);
   return { returns: DOUBLE, aggregator: doubleTotal((sum, count) => sum / count) };
 }

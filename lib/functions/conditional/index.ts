@@ -1,5 +1,6 @@
 import type { Span } from '../../errors/span.js';
 import type { Syntax } from '../../tree/syntax.js';
+import { findNodes } from '../../tree/traverse.js';
 import { castsImplicitly } from '../../types/coercion.js';
 import { DOUBLE, FLOAT, INT } from '../../types/types.js';
 import { castKernel } from '../../values/cast/index.js';
@@ -8,12 +9,13 @@ import {
   type CallSite,
   type Definition,
   type Described,
+  fixed,
   generic,
   type MacroDefinition,
   mismatch,
   scalar,
 } from '../definition.js';
-import { ANY, LAMBDA, NUMERIC, nullable } from '../parameters.js';
+import { ANY, exactly, LAMBDA, NUMERIC, nullable } from '../parameters.js';
 import { equalityFor, requireComparisonType } from '../predicate/equality.js';
 
 function macro(
@@ -61,11 +63,20 @@ const unlessNaN = generic([{ ...NUMERIC, fromVariant: DOUBLE }, LAMBDA], 'FLOAT 
   };
 });
 
+const eagerUnlessNaN = (number: number, fallback: number | null): number | null =>
+  Number.isNaN(number) ? fallback : number;
+
+/** No lambda can hold a subquery, which is computed ahead of its row in any case. */
+function deferred(fallback: Syntax, span: Span): Syntax {
+  const subqueries = findNodes([fallback], (node): node is Syntax => node.kind === 'subquery');
+  return subqueries.length > 0 ? fallback : { kind: 'lambda', parameters: [], children: [fallback], span };
+}
+
 const NANVL: Described = {
   name: 'nanvl',
   parameters: ['number', 'fallback'],
   summary: 'The number, or the fallback where it is NaN. Only then is the fallback computed.',
-  examples: [["nanvl(double('NaN'), 0), nanvl(2, 1 / 0)", '0, 2']],
+  examples: [["nanvl(double('NaN'), 0), nanvl(2, 1 / 0), nanvl(3, (SELECT 1))", '0, 2, 3']],
 };
 
 export const conditionalFunctions: readonly Definition[] = [
@@ -137,8 +148,14 @@ export const conditionalFunctions: readonly Definition[] = [
       })),
     ],
   }),
-  macro(NANVL, ([number, fallback], span) =>
-    call('nanvl lazily', [number, { kind: 'lambda', parameters: [], children: [fallback], span }], span),
-  ),
-  scalar({ ...NANVL, name: 'nanvl lazily', signatures: [unlessNaN] }),
+  macro(NANVL, ([number, fallback], span) => call('nanvl lazily', [number, deferred(fallback, span)], span)),
+  scalar({
+    ...NANVL,
+    name: 'nanvl lazily',
+    signatures: [
+      unlessNaN,
+      fixed([DOUBLE, nullable(DOUBLE)], DOUBLE, eagerUnlessNaN),
+      fixed([exactly(FLOAT), nullable(exactly(FLOAT))], FLOAT, eagerUnlessNaN),
+    ],
+  }),
 ];

@@ -1,4 +1,5 @@
 /** What the arithmetic operators do with dates, timestamps and intervals. */
+
 import { commonType } from '../../types/coercion.js';
 import { isDatetime } from '../../types/traits.js';
 import {
@@ -27,9 +28,10 @@ import {
   type ScalarBinding,
   type Signature,
 } from '../definition.js';
-import { ANY_DAY_TIME, ANY_YEAR_MONTH, exactly, type TypeClass, typeClass } from '../parameters.js';
+import { ANY_DAY_TIME, ANY_YEAR_MONTH, exactly, typeClass } from '../parameters.js';
+import { calendarArithmetic } from './calendar-interval.js';
 import { intervalArithmetic } from './interval-arithmetic.js';
-import { commuted, isDayCount, plusDays } from './operands.js';
+import { commuted, isDayCount, plusDays, textAs } from './operands.js';
 
 type Signatures = readonly Signature<ScalarBinding>[];
 type Operator = '+' | '-' | '*' | '/' | 'div' | 'negative' | 'positive' | 'abs' | 'sign';
@@ -37,11 +39,6 @@ type Operator = '+' | '-' | '*' | '/' | 'div' | 'negative' | 'positive' | 'abs' 
 const WHOLE_DAYS: DayTimeType = { kind: 'dayTime', from: 'day', to: 'day' };
 const DATETIME = typeClass<Int64>('DATE or TIMESTAMP', isDatetime, { fromNull: DATE });
 const DAYS = typeClass<number>('INT', isDayCount, { fromNull: INT });
-
-/** Text alone, read as `type`. That counts as a cast, so `'1' - NULL` stays with the numeric signatures. */
-function textAs(type: SqlType): TypeClass<Int64> {
-  return typeClass('STRING', () => false, { fromNull: type, fromString: type });
-}
 
 /** A point in time, moved later for a `direction` of 1 and earlier for -1. */
 function moves(direction: 1 | -1): Signatures {
@@ -102,7 +99,11 @@ function difference({ types, settings }: CallSite): ScalarBinding<(end: Int64, s
 /** Each list is in the order that gives a NULL operand the type that Spark gives it. */
 export const timeArithmetic: Record<Operator, Signatures> = {
   ...intervalArithmetic,
-  '+': [...intervalArithmetic['+'], ...moves(1).flatMap((move) => [move, commuted(move)])],
+  '+': [
+    ...intervalArithmetic['+'],
+    ...moves(1).flatMap((move) => [move, commuted(move)]),
+    ...calendarArithmetic['+'],
+  ],
   '-': [
     ...intervalArithmetic['-'],
     generic([DATETIME, DATETIME], 'DAY-TIME INTERVAL', difference),
@@ -111,5 +112,10 @@ export const timeArithmetic: Record<Operator, Signatures> = {
       generic([textAs(type), exactly(type)], 'DAY-TIME INTERVAL', difference),
     ]),
     ...moves(-1),
+    ...calendarArithmetic['-'],
   ],
+  '*': [...intervalArithmetic['*'], ...calendarArithmetic['*']],
+  '/': [...intervalArithmetic['/'], ...calendarArithmetic['/']],
+  negative: [...intervalArithmetic.negative, ...calendarArithmetic.negative],
+  positive: [...intervalArithmetic.positive, ...calendarArithmetic.positive],
 };

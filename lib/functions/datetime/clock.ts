@@ -1,7 +1,9 @@
 import { DATE, type SqlType, STRING, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/types.js';
 import { betweenDatetimes } from '../../values/time/cast.js';
+import { MILLISECOND } from '../../values/time/micros.js';
 import {
   type Definition,
+  fixed,
   generic,
   prepared,
   type ScalarBinding,
@@ -24,6 +26,14 @@ export const clockFunctions: readonly Definition[] = [
     summary: 'The time at which the query started. It is fixed for a query, however long its stream runs.',
     examples: [['now() = current_timestamp()', 'true']],
     signatures: [nowAs(TIMESTAMP)],
+  }),
+  scalar({
+    name: 'clock_timestamp',
+    parameters: [],
+    summary: 'The time at which the row is computed, to the millisecond. Spark does not have it.',
+    examples: [['clock_timestamp() >= now()', 'true']],
+    volatile: true,
+    signatures: [fixed([], TIMESTAMP, () => Date.now() * MILLISECOND)],
   }),
   scalar({
     name: 'current_date',

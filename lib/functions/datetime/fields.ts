@@ -1,9 +1,12 @@
 /** The parts of a date, a timestamp or an interval, each by a function of its own and by `extract`. */
+
 import { quoted } from '../../errors/display.js';
 import { queryError } from '../../errors/error.js';
-import { isDatetime, isInterval, typeLabel } from '../../types/traits.js';
+import { isAnyInterval, isDatetime, isInterval, typeLabel } from '../../types/traits.js';
 import {
+  CALENDAR_INTERVAL,
   DATE,
+  DAY_TIME,
   DOUBLE,
   decimalType,
   INT,
@@ -11,7 +14,9 @@ import {
   STRING,
   TIMESTAMP,
   TINYINT,
+  YEAR_MONTH,
 } from '../../types/types.js';
+import { exactSum } from '../../values/int64.js';
 import {
   civilDate,
   dayOfYear,
@@ -21,6 +26,7 @@ import {
   WEEKDAY_NAMES,
   weekday,
 } from '../../values/time/calendar.js';
+import { intervalParts } from '../../values/time/calendar-interval.js';
 import { FIELD_SIZES, fieldsOf, type IntervalType } from '../../values/time/interval-fields.js';
 import { DAY, HOUR, leftOver, MINUTE, partOfUnit, SECOND, wholeUnits } from '../../values/time/micros.js';
 import { zoneFor } from '../../values/time/zone.js';
@@ -71,7 +77,7 @@ const OTHER_NAMES: Readonly<Record<string, readonly string[]>> = {
 
 const EXTRACTABLE = typeClass<Int64>(
   'DATE, TIMESTAMP or INTERVAL',
-  (type) => isDatetime(type) || isInterval(type),
+  (type) => isDatetime(type) || isAnyInterval(type),
   {
     fromNull: TIMESTAMP,
     fromString: STRING,
@@ -106,12 +112,28 @@ function fromInterval(name: string, from: IntervalType): Extraction | undefined 
   return { from, returns: TINYINT, take: (length) => wholeUnits(leftOver(length, larger), size) };
 }
 
+/** Whole days of the time count as days, but no days count as months. */
+function fromCalendarInterval(name: string): Extraction | undefined {
+  const [ofMonths, ofTime] = [fromInterval(name, YEAR_MONTH), fromInterval(name, DAY_TIME)];
+  const found = ofMonths ?? ofTime;
+  if (!found) return undefined;
+  const take = (interval: Int64 | string): Value => {
+    const [months, days, micros] = intervalParts(interval as string);
+    const amount = found.take(ofMonths ? months : micros);
+    return name === 'day' ? exactSum(days, amount as Int64) : amount;
+  };
+  return { from: CALENDAR_INTERVAL, returns: found.returns, take };
+}
+
 function extraction(name: string, { types: [, type], settings }: CallSite): Extraction {
   const folded = name.toLowerCase();
   const field = Object.keys(OTHER_NAMES).find((key) => OTHER_NAMES[key].includes(folded)) ?? folded;
-  const found = isInterval(type) ? fromInterval(field, type) : fromDatetime(field, type, settings);
+  const [found, fields] = isInterval(type)
+    ? [fromInterval(field, type), fieldsOf(type)]
+    : type.kind === 'calendarInterval'
+      ? [fromCalendarInterval(field), [YEAR_MONTH, DAY_TIME].flatMap(fieldsOf)]
+      : [fromDatetime(field, type, settings), Object.keys({ ...DATE_FIELDS, ...CLOCK_FIELDS })];
   if (found) return found;
-  const fields = isInterval(type) ? fieldsOf(type) : Object.keys({ ...DATE_FIELDS, ...CLOCK_FIELDS });
   throw queryError('INVALID_EXTRACT_FIELD', `The type ${typeLabel(type)} has no field ${quoted(name)}.`, {
     hint: `Its fields are ${fields.join(', ').toUpperCase()}.`,
   });

@@ -1,4 +1,4 @@
-import { rowError } from '../../errors/error.js';
+import { rowError, type SqlxError } from '../../errors/error.js';
 import { commonType } from '../../types/coercion.js';
 import { isFloating } from '../../types/traits.js';
 import { BIGINT, DAY_TIME, DOUBLE, type SqlType, YEAR_MONTH } from '../../types/types.js';
@@ -67,10 +67,14 @@ function division(divisorType: SqlType, result: IntervalType): Operation {
     : (length, divisor) => toInt64(divideRounded(BigInt(length) * one, BigInt(divisor)));
   return (length, divisor) => {
     if (Number(divisor) !== 0) return divide(length, divisor);
-    throw rowError('INTERVAL_DIVIDED_BY_ZERO', 'An interval is divided by zero.', {
-      hint: 'try_divide gives NULL instead.',
-    });
+    throw dividedByZero();
   };
+}
+
+export function dividedByZero(): SqlxError {
+  return rowError('INTERVAL_DIVIDED_BY_ZERO', 'An interval is divided by zero.', {
+    hint: 'try_divide gives NULL instead.',
+  });
 }
 
 function rounded(length: number, type: IntervalType): Int64 {

@@ -1,6 +1,9 @@
 /** Dates, timestamps and intervals from their fields. */
+
 import { orNull, rowError, type SqlxError } from '../../errors/error.js';
+import type { SqlType } from '../../types/types.js';
 import {
+  CALENDAR_INTERVAL,
   DATE,
   DAY_TIME,
   decimalType,
@@ -8,11 +11,14 @@ import {
   STRING,
   TIMESTAMP,
   TIMESTAMP_NTZ,
+  VOID,
   YEAR_MONTH,
 } from '../../types/types.js';
 import { formatDecimal } from '../../values/decimal.js';
 import { exactProduct, exactSum } from '../../values/int64.js';
 import { dateOf, monthLength } from '../../values/time/calendar.js';
+import { calendarInterval } from '../../values/time/calendar-interval.js';
+import { betweenDatetimes } from '../../values/time/cast.js';
 import { checkedInterval } from '../../values/time/interval-fields.js';
 import {
   checkedDate,
@@ -27,13 +33,15 @@ import type { Int64 } from '../../values/value.js';
 import {
   type Definition,
   fixed,
+  generic,
   prepared,
   rememberLast,
   type ScalarBinding,
   type Signature,
   scalar,
 } from '../definition.js';
-import { optional } from '../parameters.js';
+import type { Parameter } from '../parameters.js';
+import { exactly, optional } from '../parameters.js';
 
 type TimestampFields = [
   year: number,
@@ -84,6 +92,17 @@ function makeTimestamp(zone: Zone, [year, month, day, hour, minute, micros]: Tim
 
 type Maker = (zone: Zone, fields: TimestampFields) => Int64 | null;
 
+/** Spark takes a TIME here. Without that type it can only be NULL, or left out for midnight. */
+const NO_TIME = exactly(VOID);
+
+function fromDate(returns: SqlType, others: readonly Parameter[]): Signature<ScalarBinding> {
+  const signature = generic([exactly(DATE), ...others], returns, ({ settings }) => ({
+    returns,
+    kernel: betweenDatetimes(DATE, returns, settings),
+  }));
+  return { ...signature, names: ['date', 'time', 'zone'] };
+}
+
 function zoned(make: Maker): Signature<ScalarBinding>[] {
   return [
     prepared([...FIELDS, optional(STRING)], TIMESTAMP, ({ settings }) => {
@@ -91,11 +110,37 @@ function zoned(make: Maker): Signature<ScalarBinding>[] {
       return (year, month, day, hour, minute, micros, zone = settings.timeZone) =>
         make(zoneOf(zone), [year, month, day, hour, minute, micros]);
     }),
+    fromDate(TIMESTAMP, [optional(NO_TIME), optional(STRING)]),
   ];
 }
 
 function unzoned(make: Maker): Signature<ScalarBinding>[] {
-  return [fixed(FIELDS, TIMESTAMP_NTZ, (...fields) => make(UTC, fields))];
+  return [fixed(FIELDS, TIMESTAMP_NTZ, (...fields) => make(UTC, fields)), fromDate(TIMESTAMP_NTZ, [NO_TIME])];
+}
+
+const AMOUNT = optional(INT);
+const INTERVAL_FIELDS = [
+  AMOUNT,
+  AMOUNT,
+  AMOUNT,
+  AMOUNT,
+  AMOUNT,
+  AMOUNT,
+  optional(decimalType(18, 6)),
+] as const;
+const INTERVAL_FIELD_NAMES = ['years', 'months', 'weeks', 'days', 'hours', 'mins', 'secs'];
+
+function makeInterval(
+  years = 0,
+  months = 0,
+  weeks = 0,
+  days = 0,
+  hours = 0,
+  minutes = 0,
+  micros = 0n,
+): string {
+  const time = exactSum(exactProduct(hours * 60 + minutes, MINUTE), micros);
+  return calendarInterval([years * 12 + months, weeks * 7 + days, time]);
 }
 
 export const makeFunctions: readonly Definition[] = [
@@ -152,6 +197,24 @@ export const makeFunctions: readonly Definition[] = [
           ),
       ),
     ],
+  }),
+  scalar({
+    name: 'make_interval',
+    parameters: INTERVAL_FIELD_NAMES,
+    summary:
+      'The interval of mixed units that has these lengths. Those left out are zero. It can be added to a time, but not compared.',
+    examples: [
+      ["DATE '2024-01-31' + make_interval(0, 1, 0, 1)", '"2024-03-01"'],
+      ['make_interval(1, 2, 1, 0, 0, 90)', '"1 years 2 months 7 days 1 hours 30 minutes"'],
+    ],
+    signatures: [fixed(INTERVAL_FIELDS, CALENDAR_INTERVAL, makeInterval)],
+  }),
+  scalar({
+    name: 'try_make_interval',
+    parameters: INTERVAL_FIELD_NAMES,
+    summary: 'Like make_interval, with NULL where the interval is too long.',
+    examples: [['try_make_interval(200000000)', 'null']],
+    signatures: [fixed(INTERVAL_FIELDS, CALENDAR_INTERVAL, orNull(makeInterval))],
   }),
   scalar({
     name: 'make_ym_interval',

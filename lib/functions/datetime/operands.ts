@@ -55,3 +55,8 @@ export function commuted({ parameters, returns, bind }: Signature<ScalarBinding>
     },
   };
 }
+
+/** Text alone, read as `type`. That counts as a cast, so `'1' - NULL` stays with the numeric signatures. */
+export function textAs(type: SqlType): TypeClass<Int64> {
+  return typeClass('STRING', () => false, { fromNull: type, fromString: type });
+}

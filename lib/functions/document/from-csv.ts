@@ -21,7 +21,7 @@ function spellingsOf(type: SqlType): RegExp | undefined {
   return isFloating(type) ? FLOATING : undefined;
 }
 
-function fieldReader(type: SqlType, options: Options): Reader<string> {
+export function fieldReader(type: SqlType, options: Options): Reader<string> {
   if (isNested(type) || type.kind === 'void') {
     throw queryError('UNSUPPORTED_DATATYPE', `A field of CSV cannot be read as ${typeLabel(type)}.`, {
       hint: 'Read it as a STRING, and pass that to from_json.',

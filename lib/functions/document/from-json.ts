@@ -13,7 +13,12 @@ import { malformedHandler } from './malformed.js';
 import { Options, schemaArgument } from './options.js';
 import { hasOnlyTextKeys, variantFrom } from './variant.js';
 
-const DIALECT_OPTIONS = ['allowSingleQuotes', 'allowUnquotedControlChars', 'allowNonNumericNumbers'];
+export const JSON_DIALECT_OPTIONS = [
+  'allowNumericLeadingZeros',
+  'allowSingleQuotes',
+  'allowUnquotedControlChars',
+  'allowNonNumericNumbers',
+];
 const NON_FINITE = /^(?:NaN|[+-]?Infinity|[+-]INF)$/;
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 
@@ -110,13 +115,18 @@ function numberReader(type: SqlType, options: Options): Reader<string> | undefin
   return isNumeric(type) ? atomReader(type, options) : undefined;
 }
 
-function documentReader(call: CallSite, type: SqlType): (text: string) => Value {
-  const options = new Options(call, 2, DIALECT_OPTIONS);
-  const dialect: Dialect = {
+export function jsonDialect(options: Options): Dialect {
+  return {
     singleQuotes: options.flag('allowSingleQuotes', true),
     controlCharacters: options.flag('allowUnquotedControlChars', false),
     nonFinite: options.flag('allowNonNumericNumbers', true),
+    leadingZeros: options.flag('allowNumericLeadingZeros', false),
   };
+}
+
+function documentReader(call: CallSite, type: SqlType): (text: string) => Value {
+  const options = new Options(call, 2, JSON_DIALECT_OPTIONS);
+  const dialect = jsonDialect(options);
   const readers = new Readers(options);
   const [read, onMalformed] = [readers.of(type), malformedHandler(type, options)];
   const takesLoneStruct = type.kind === 'array' && type.element.kind === 'struct';

@@ -25,12 +25,15 @@ export interface Dialect {
   readonly controlCharacters: boolean;
   /** Whether `NaN` and `Infinity` are numbers. */
   readonly nonFinite: boolean;
+  /** Whether `007` is a number. */
+  readonly leadingZeros?: boolean;
 }
 
 export const STANDARD: Dialect = { singleQuotes: false, controlCharacters: false, nonFinite: false };
 const FORGIVING: Dialect = { singleQuotes: true, controlCharacters: true, nonFinite: false };
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
+const ZERO_PADDED = /-?0\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
 const NON_FINITE = /NaN|[+-]?Infinity|[+-]INF/y;
 const WORD = /(?:true|false|null)\b/y;
 const ESCAPE = /\\(?:["'\\/bfnrt]|u[\da-fA-F]{4})/y;
@@ -59,6 +62,8 @@ class Reader {
     }
     const number = this.match(NUMBER) ?? (this.dialect.nonFinite ? this.match(NON_FINITE) : undefined);
     if (number) return new JsonNumber(number.replace('INF', 'Infinity'));
+    const padded = this.dialect.leadingZeros && this.match(ZERO_PADDED);
+    if (padded) return new JsonNumber(padded.replace(/0+(?=\d)/, ''));
     const word = this.match(WORD);
     return word && JSON.parse(word);
   }

@@ -1,14 +1,16 @@
 import { quoted } from '../../errors/display.js';
 import { isRowError, orNull, rowError } from '../../errors/error.js';
-import { innerTypes, typeLabel } from '../../types/traits.js';
+import { innerTypes, isAnyInterval, isNested, typeLabel } from '../../types/traits.js';
 import { BOOLEAN, DOUBLE, decimalType, MAX_PRECISION, type SqlType, VARIANT } from '../../types/types.js';
 import { castKernel, tryCastKernel } from '../../values/cast/index.js';
+import { toVariant } from '../../values/cast/to-variant.js';
 import { type Decimal, digitCount, parseDecimal } from '../../values/decimal.js';
 import { formatDouble } from '../../values/floating.js';
 import { toInt64 } from '../../values/int64.js';
-import type { Value, Variant } from '../../values/value.js';
+import type { Present, Value, Variant, VariantObject } from '../../values/value.js';
 import { arrayIn, objectIn, ownValue, VARIANT_NULL } from '../../values/variant.js';
 import { STRICT_STRING } from '../array/typing.js';
+import type { CallSite, ScalarBinding } from '../definition.js';
 import { fixed, generic, mismatch, rememberLast, type ScalarDefinition, scalar } from '../definition.js';
 import { ANY, exactly, nullable, optional } from '../parameters.js';
 import { matchSteps } from './json-path.js';
@@ -30,7 +32,7 @@ function numberFrom({ text, isWhole }: JsonNumber): Variant {
   return { type: decimalType(precisionOf(shortest), shortest.scale), value: shortest.unscaled };
 }
 
-function precisionOf({ unscaled, scale }: Decimal): number {
+export function precisionOf({ unscaled, scale }: Decimal): number {
   return Math.max(digitCount(unscaled), scale);
 }
 
@@ -41,9 +43,31 @@ function contentFrom(node: JsonNode): Variant | null | undefined {
   if (!parts.every((part) => part !== undefined)) return undefined;
   if (Array.isArray(node)) return parts;
   const object = new Map(node.members.map(([key], index) => [key, parts[index]]));
-  return object.size === parts.length
-    ? new Map([...object].sort(([left], [right]) => (left < right ? -1 : 1)))
-    : undefined;
+  return object.size === parts.length ? sortedObject([...object]) : undefined;
+}
+
+function sortedObject(entries: [string, Variant | null][]): VariantObject {
+  return new Map(entries.sort(([left], [right]) => (left < right ? -1 : 1)));
+}
+
+function withSortedKeys(variant: Variant | null): Variant | null {
+  if (variant === null) return null;
+  const object = objectIn(variant);
+  if (object) return sortedObject(Array.from(object, ([key, member]) => [key, withSortedKeys(member)]));
+  return arrayIn(variant)?.map(withSortedKeys) ?? variant;
+}
+
+function fitsVariant(type: SqlType): boolean {
+  return !isAnyInterval(type) && type.kind !== 'void' && innerTypes(type).every(fitsVariant);
+}
+
+function bindToObject(call: CallSite): ScalarBinding<(value: Present) => Value> {
+  const [type] = call.types;
+  // Untyped JSON has objects and arrays that are VARIANTs already.
+  if (!(isNested(type) || type.kind === 'variant') || !hasOnlyTextKeys(type) || !fitsVariant(type))
+    throw mismatch(call, 'an array, a struct or a map with STRING keys, that holds no interval');
+  const wrap = toVariant(type, call.settings);
+  return { returns: VARIANT, kernel: (value) => withSortedKeys(wrap(value)) };
 }
 
 /** JSON as Spark's VARIANT holds it, its keys in UTF-16 order. Undefined where a key is repeated. */
@@ -128,6 +152,13 @@ export const variantFunctions = [
     summary: 'Like `parse_json`, but NULL for text that is not valid.',
     examples: [["try_parse_json('{oops')", 'null']],
     signatures: [fixed([STRICT_STRING], VARIANT, orNull(parseVariant))],
+  }),
+  scalar({
+    name: 'to_variant_object',
+    parameters: ['value'],
+    summary: 'An array, a map or a struct as a VARIANT, whose objects have their keys in order.',
+    examples: [["to_variant_object(named_struct('b', 1, 'a', array(2)))", '{"a":[2],"b":1}']],
+    signatures: [generic([ANY], VARIANT, bindToObject)],
   }),
   scalar({
     name: 'is_variant_null',

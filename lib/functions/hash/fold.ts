@@ -1,5 +1,6 @@
 import { rowError } from '../../errors/error.js';
 import type { SqlType } from '../../types/types.js';
+import { intervalParts } from '../../values/time/calendar-interval.js';
 import type { Int64, List, Present, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue } from '../../values/variant.js';
 
@@ -39,6 +40,11 @@ function foldPresent<State>(type: SqlType, hasher: Hasher<State>): Fold<State> {
     case 'timestamp_ntz':
     case 'dayTime':
       return (value, seed) => hasher.long(value as Int64, seed);
+    case 'calendarInterval':
+      return (value, seed) => {
+        const [months, days, micros] = intervalParts(value as string);
+        return hasher.int(Number(months), hasher.int(Number(days), hasher.long(micros, seed)));
+      };
     case 'float':
       return (value, seed) => hasher.int(floatBits(value as number), seed);
     case 'double':

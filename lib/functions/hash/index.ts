@@ -1,5 +1,5 @@
 import { crc32, type DigestName, digest } from '../../platform/hashes.js';
-import { isOrderable } from '../../types/traits.js';
+import { hasMap } from '../../types/traits.js';
 import { BIGINT, BINARY, INT, type SqlType, STRING } from '../../types/types.js';
 import { toInt64 } from '../../values/int64.js';
 import type { Int64 } from '../../values/value.js';
@@ -31,7 +31,7 @@ function hashing<State>(
   signed: (hash: State) => Int64,
 ): Signature<ScalarBinding> {
   return generic([nullable(ANY_TYPED), rest(nullable(ANY_TYPED))], returns, (call) => {
-    if (!call.types.every(isOrderable)) throw mismatch(call, 'values that hold no MAP');
+    if (call.types.some(hasMap)) throw mismatch(call, 'values that hold no MAP');
     const fold = foldAll(call.types, hasher);
     return { returns, kernel: (...values) => signed(fold(values, seed)) };
   });

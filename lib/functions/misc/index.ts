@@ -4,6 +4,7 @@ import { typeName } from '../../types/traits.js';
 import { BIGINT, BOOLEAN, STRING, VOID } from '../../types/types.js';
 import { type Definition, fixed, generic, scalar } from '../definition.js';
 import { ANY, nullable, optional } from '../parameters.js';
+import { sessionFunctions } from './session.js';
 import { sessionWindow, timeWindow, windowTime } from './time-window.js';
 
 /** The hidden column that holds the name of a record's file. */
@@ -84,4 +85,5 @@ export const miscFunctions: readonly Definition[] = [
     arity: [0, 0],
     expand: (_, span) => ({ kind: 'name', parts: [FILE_NAME], quoted: true, children: [], span }),
   },
+  ...sessionFunctions,
 ];

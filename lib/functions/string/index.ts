@@ -7,8 +7,10 @@ import { likenessFunctions } from './likeness.js';
 import { measureFunctions } from './measure.js';
 import { rewriteFunctions } from './rewrite.js';
 import { searchFunctions } from './search.js';
+import { sentences } from './sentences.js';
 import { sliceFunctions } from './slice.js';
 import { trimFunctions } from './trim.js';
+import { utf8Functions } from './utf8.js';
 
 export const stringFunctions: readonly Definition[] = [
   ...measureFunctions,
@@ -21,4 +23,6 @@ export const stringFunctions: readonly Definition[] = [
   ...likenessFunctions,
   ...encodingFunctions,
   ...formatFunctions,
+  ...utf8Functions,
+  sentences,
 ];

@@ -1,5 +1,5 @@
 import { orNull } from '../../errors/error.js';
-import { isDatetime, isInterval, isNested, isNumeric, isText, sameType } from '../../types/traits.js';
+import { isAnyInterval, isDatetime, isNested, isNumeric, isText, sameType } from '../../types/traits.js';
 import { type SqlType, STRING, type VariantType } from '../../types/types.js';
 import { notANumber, numberSpelledBy, withDecimalPoint } from '../spelled.js';
 import { castTime } from '../time/cast.js';
@@ -57,7 +57,7 @@ function cast(from: SqlType, to: SqlType, caster: Caster): CastKernel | undefine
 }
 
 function isTime(type: SqlType): boolean {
-  return isDatetime(type) || isInterval(type);
+  return isDatetime(type) || isAnyInterval(type);
 }
 
 function castToVariant(from: SqlType, to: VariantType, caster: Caster): CastKernel | undefined {

@@ -1,4 +1,4 @@
-import { isDatetime, isInterval } from '../../types/traits.js';
+import { isAnyInterval, isDatetime } from '../../types/traits.js';
 import { type SqlType, STRING, VARIANT } from '../../types/types.js';
 import { jsonTextFor } from '../json/write.js';
 import { fromUtf8 } from '../text.js';
@@ -11,7 +11,7 @@ type Printer = (value: Present) => string;
 
 /** How `CAST(x AS STRING)` prints a value of any type. */
 export function printerFor(type: SqlType, settings: Settings): Printer {
-  if (isDatetime(type) || isInterval(type)) return castTime(type, STRING, settings) as Printer;
+  if (isDatetime(type) || isAnyInterval(type)) return castTime(type, STRING, settings) as Printer;
   switch (type.kind) {
     case 'binary':
       return (bytes) => fromUtf8(bytes as Uint8Array);

@@ -1,4 +1,4 @@
-import { isDatetime, isInterval, isNested, typeKey } from '../../types/traits.js';
+import { isAnyInterval, isDatetime, isInterval, isNested, typeKey } from '../../types/traits.js';
 import type { SqlType, StructType } from '../../types/types.js';
 import { formatDecimal } from '../decimal.js';
 import { shortestFloat } from '../floating.js';
@@ -54,7 +54,7 @@ function presentJson(type: SqlType, settings: Settings): TextOf<Present> {
       return doubleJson as TextOf<Present>;
     default: {
       const plain = plainTextFor(type, settings);
-      const isQuoted = type.kind === 'binary' || isDatetime(type) || isInterval(type);
+      const isQuoted = type.kind === 'binary' || isDatetime(type) || isAnyInterval(type);
       return isQuoted ? (value) => `"${plain(value)}"` : plain;
     }
   }

@@ -6,6 +6,7 @@ import { exactDifference } from '../int64.js';
 import { localDateHint, nullWordHint } from '../spelled.js';
 import { numberAsTimeHint } from '../traps/far-future.js';
 import type { Int64, Present, Settings, Value } from '../value.js';
+import { readCalendarInterval } from './calendar-interval.js';
 import { intervalToNumber, numberToInterval, numberToTimestamp, timestampToNumber } from './cast-numbers.js';
 import {
   FIELD_SIZES,
@@ -28,6 +29,9 @@ export function castTime(from: SqlType, to: SqlType, settings: Settings): Cast |
 }
 
 function chooseCast(from: SqlType, to: SqlType, settings: Settings): ((value: never) => Value) | undefined {
+  if (from.kind === 'calendarInterval') return to.kind === 'string' ? (text: string) => text : undefined;
+  // Even in ANSI mode, Spark gives NULL for text that is no such interval.
+  if (to.kind === 'calendarInterval') return from.kind === 'string' ? readCalendarInterval : undefined;
   if (isDatetime(from)) {
     if (isDatetime(to)) return betweenDatetimes(from, to, settings);
     if (to.kind === 'string') return datetimeToText(from, settings);

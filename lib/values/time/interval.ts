@@ -28,6 +28,12 @@ interface Unit {
   readonly size: number;
 }
 
+/** An amount of a unit, in months or microseconds. */
+interface Term {
+  readonly field: IntervalField;
+  readonly length: bigint;
+}
+
 const FIELDS = [...fieldsOf(YEAR_MONTH), ...fieldsOf(DAY_TIME)];
 const UNITS = new Map<string, Unit>([
   ...FIELDS.map((field) => [field, { field, size: FIELD_SIZES[field] }] as const),
@@ -47,13 +53,16 @@ export function isIntervalUnit(word: string): boolean {
 
 /** `INTERVAL 2 HOURS 3 MINUTES`. */
 export function unitsInterval(parts: readonly { amount: string; unit: string }[]): IntervalLiteral {
-  const terms = parts.map(({ amount, unit }) => readTerm(amount, unit));
+  return literalOf(parts.map(({ amount, unit }) => readTerm(amount, unit)));
+}
+
+function literalOf(terms: readonly Term[]): IntervalLiteral {
   const used = FIELDS.filter((field) => terms.some((term) => term.field === field));
   const type = typeSpanning(used[0], used[used.length - 1]);
   if (!type) {
     throw invalid(
       'An interval cannot mix years or months with days or smaller units.',
-      'Add two intervals in turn, as in x + INTERVAL 1 MONTH + INTERVAL 2 DAYS.',
+      'Add two intervals in turn, as in x + INTERVAL 1 MONTH + INTERVAL 2 DAYS, or use make_interval.',
     );
   }
   const value = toInt64(terms.reduce((sum, term) => sum + term.length, 0n));
@@ -64,17 +73,20 @@ export function unitsInterval(parts: readonly { amount: string; unit: string }[]
 
 /** `INTERVAL '2 hours 3 minutes'`. */
 export function textInterval(text: string): IntervalLiteral {
-  const terms = text.trim().replace(/^interval\s+/i, '');
-  const words = terms.replace(/(?<=[+-])\s+/g, '').split(/\s+/);
-  const parts = words.flatMap((amount, at) => (at % 2 === 0 ? [{ amount, unit: words[at + 1] ?? '' }] : []));
   try {
-    return unitsInterval(parts);
+    return literalOf(termsOfText(text));
   } catch (error) {
     if (!(error instanceof SqlxError) || error.code !== 'INVALID_INTERVAL_FORMAT') throw error;
     throw queryError('INVALID_TYPED_LITERAL', `The text ${quoted(text)} is not an interval.`, {
       hint: [error.reason, error.hint].filter(Boolean).join(' '),
     });
   }
+}
+
+export function termsOfText(text: string): Term[] {
+  const terms = text.trim().replace(/^interval\s+/i, '');
+  const words = terms.replace(/(?<=[+-])\s+/g, '').split(/\s+/);
+  return words.flatMap((amount, at) => (at % 2 === 0 ? readTerm(amount, words[at + 1] ?? '') : []));
 }
 
 /** `INTERVAL '1 02:03' DAY TO MINUTE`. */
@@ -91,7 +103,7 @@ export function qualifiedInterval(text: string, from: string, to: string): Inter
   throw invalid(`The text ${quoted(text)} is not an ${typeLabel(type)}.`, intervalFormHint(type));
 }
 
-function readTerm(amount: string, word: string): { field: IntervalField; length: bigint } {
+function readTerm(amount: string, word: string): Term {
   const unit = UNITS.get(singular(word));
   const [matched, sign, whole, fraction] = AMOUNT.exec(amount.trim()) ?? [];
   if (!unit || !matched || (fraction !== undefined && singular(word) !== 'second')) {

@@ -2,7 +2,7 @@ import { isDatetime } from '../../types/traits.js';
 import { DATE, type SqlType, TIMESTAMP } from '../../types/types.js';
 import type { Int64, Settings } from '../value.js';
 import { betweenDatetimes } from './cast.js';
-import { zoneNamed } from './zone.js';
+import { zoneNamed, zoneWithId } from './zone.js';
 
 const DAYS_FROM_TODAY = new Map(Object.entries({ yesterday: -1, today: 0, tomorrow: 1 }));
 
@@ -12,7 +12,10 @@ const DAYS_FROM_TODAY = new Map(Object.entries({ yesterday: -1, today: 0, tomorr
  */
 export function specialDatetime(text: string, to: SqlType, settings: Settings): Int64 | undefined {
   if (!isDatetime(to)) return undefined;
-  const word = text.trim().toLowerCase();
+  const [, first = '', zone] = /^([a-z]+)[ \t]*(.*)$/i.exec(text.trim()) ?? [];
+  const word = first.toLowerCase();
+  // A zone may follow any word but `now`. It has no effect.
+  if (zone && (word === 'now' || !zoneWithId(zone))) return undefined;
   if (word === 'epoch') return 0;
   if (word === 'now') return betweenDatetimes(TIMESTAMP, to, settings)(settings.now);
   const days = DAYS_FROM_TODAY.get(word);

@@ -1,8 +1,9 @@
 /** The letters z, v and V: a zone by its English name or by its id. */
+
 import { rowError } from '../../../errors/error.js';
 import type { Int64 } from '../../value.js';
 import type { Cursor } from '../cursor.js';
-import { SECOND, unitsIn } from '../micros.js';
+import { MILLISECOND, MINUTE, SECOND, unitsIn } from '../micros.js';
 import { withinIntlRange } from '../offsets.js';
 import { type Zone, zoneWithId } from '../zone.js';
 import type { Letters } from './syntax.js';
@@ -48,10 +49,17 @@ export function zoneWriter(run: Letters, zone: Zone): (instant: Int64) => string
   const names = new Map<number, string>();
   return (instant) => {
     const offset = zone.offsetAt(instant);
-    const name = names.get(offset) ?? regionName(zone.id, instant, run);
+    const name = names.get(offset) ?? regionName(zone.id, namedAs(instant, zone), run);
     names.set(offset, name);
     return name;
   };
+}
+
+/** Local mean time, whose offset has odd seconds, has no name. Java gives it that of today's standard time. */
+function namedAs(instant: Int64, zone: Zone): Int64 {
+  if (zone.offsetAt(instant) % MINUTE === 0) return instant;
+  const [january, july] = [0, 6].map((month) => Date.UTC(2020, month) * MILLISECOND);
+  return zone.offsetAt(january) <= zone.offsetAt(july) ? january : july;
 }
 
 function regionName(timeZone: string, instant: Int64, { letter, count }: Letters): string {
