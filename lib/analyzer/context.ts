@@ -2,6 +2,7 @@ import { withDetails } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
 import type { Definition } from '../functions/definition.js';
 import type { Column, Expr, Literal } from '../tree/expression.js';
+import type { NamedFiles } from '../tree/files.js';
 import type { Plan } from '../tree/plan.js';
 import type { From, Pivot, Query, Select, SetOperation } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
@@ -26,6 +27,8 @@ export interface Catalog {
   /** Columns that describe an input record and are no part of `*`, such as a Kafka offset. */
   readonly facts: readonly Field[];
   readonly tables: ReadonlyMap<string, Table>;
+  /** Those of the query's files that it may read. */
+  readonly files: NamedFiles;
   readonly params: ReadonlyMap<string, Literal>;
   /** Those of the `params` whose types alone are known. */
   readonly placeholders?: ReadonlySet<string> | undefined;

@@ -47,7 +47,7 @@ function analyzeSource(from: From, context: Context, outer: Scope | undefined): 
 
 /** A name that is no common table and no lookup table names the input. */
 function analyzeTable({ name, path }: TableName, context: Context): Relation {
-  if (path !== undefined) return scanFile(name, context);
+  if (path !== undefined) return scanFile(name, path, context);
   const common = context.commonTables.get(foldName(name));
   if (common) return common();
   const lookup = [...context.catalog.tables.keys()].find((table) => foldName(table) === foldName(name));
@@ -56,7 +56,8 @@ function analyzeTable({ name, path }: TableName, context: Context): Relation {
   return scan(lookup, context);
 }
 
-function scanFile(name: string, context: Context): Relation {
+function scanFile(name: string, path: string, context: Context): Relation {
+  if (path === context.catalog.files.input) return scan(undefined, context);
   if (context.catalog.tables.has(name)) return scan(name, context);
   throw queryError('TABLE_OR_VIEW_NOT_FOUND', `The query may not read the file ${excerpt(name)}.`, {
     hint: `Allow it with ${option('files', true)}, if the query is trusted.`,

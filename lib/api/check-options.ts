@@ -24,6 +24,7 @@ export const COMPILE_CHECKS: Record<keyof CompileOptions, Check> = {
   schema: ofType('string'),
   params: BY_NAME,
   tables: BY_NAME,
+  files: ofType('boolean'),
   functions: BY_NAME,
   timeZone: ofType('string'),
   watermark: ofType('string'),

@@ -32,12 +32,19 @@ export interface CallOptions {
   readonly params?: Readonly<Record<string, unknown>> | undefined;
 }
 
+/** A lookup table's file, with the options that say how it is written. */
+export interface TableFile extends FormatOptions, Pick<RunOptions, 'input' | 'encoding'> {
+  readonly path: string;
+}
+
 /** What a query means. These are fixed when it is compiled. */
 export interface CompileOptions extends CallOptions {
   /** The input's columns in Spark's DDL, such as `'id BIGINT, price DECIMAL(6,2)'`. A final `, *` admits the rest. */
   readonly schema?: string | undefined;
   /** Lookup tables by name: the rows, or the path of a file, which is read at once. */
-  readonly tables?: Readonly<Record<string, Iterable<object> | string>> | undefined;
+  readonly tables?: Readonly<Record<string, Iterable<object> | string | TableFile>> | undefined;
+  /** Lets the query name files, as in `FROM 'logs/*.ndjson'`. It can then read whatever the process can. */
+  readonly files?: boolean | undefined;
   /** Functions for this query alone. They hide built-in ones of the same name. */
   readonly functions?: Readonly<Record<string, UserFunction>> | undefined;
   /** An IANA name or an offset. The default is UTC. */

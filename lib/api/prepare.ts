@@ -8,17 +8,19 @@ import { Statement, schemaKey } from '../exec/statement.js';
 import type { HeldTable, TableFacts } from '../exec/tables.js';
 import { tableOfBytes, tableOfFacts, tableOfObjects } from '../exec/tables.js';
 import { checkInput, inputOptionsOf } from '../formats/index.js';
-import type { InputOptions } from '../formats/options.js';
+import { tableOptions } from '../formats/options.js';
+import { OPEN_SCHEMA } from '../formats/schema.js';
 import { FILE_NAME } from '../functions/misc/index.js';
 import { HOST, wholeFile } from '../hosts/index.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
 import { type Literal, literal } from '../tree/expression.js';
+import { filesNamedIn, fileTableName } from '../tree/files.js';
 import { CELL, type Field, STRING } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
 import type { Settings } from '../values/value.js';
 import { checkOptions, invalidOption } from './check-options.js';
 import { durationOf, timingOf } from './durations.js';
-import type { Options, RunOptions } from './options.js';
+import type { Options, RunOptions, TableFile } from './options.js';
 import { literalsOf } from './parameters.js';
 import { defineUserFunction } from './user-functions.js';
 
@@ -40,7 +42,17 @@ export function prepare(sql: string, options: Options, extras: Extras = {}): Sta
   if (typeof sql !== 'string') throw invalidOption('The query must be a string.');
   checkOptions(options, 'compile');
   const parts = partsOf(sql, options, extras);
-  return new Statement({ ...parts, sql, query: withinTime(options.maxTime, 'query', () => parseQuery(sql)) });
+  const query = withinTime(options.maxTime, 'query', () => parseQuery(sql));
+  if (!options.files) return new Statement({ ...parts, sql, query });
+
+  const files = filesNamedIn(query, [...parts.tables.keys()]);
+  const named = files.tables.map((path): [string, Table] => {
+    const name = fileTableName(path);
+    // Beside a named input they are opened for each run, and their columns are not known until then.
+    const table = parts.tables.get(name) ?? (files.input === undefined ? undefined : OPEN_SCHEMA);
+    return [name, table ?? tableOfFile({ path }, sql, parts.settings, resolveRunOptions(options, extras))];
+  });
+  return new Statement({ ...parts, sql, query, files, tables: new Map([...parts.tables, ...named]) });
 }
 
 /** All that a query is compiled against. Only the words of `sql` matter. */
@@ -56,6 +68,7 @@ export function partsOf(
   // A fact shows in every step of --explain, so this one is offered only to a query that may want it.
   const fileName = /input_file_name/i.test(sql) ? [{ name: FILE_NAME, type: STRING }] : [];
   return {
+    files: { input: undefined, tables: [] },
     settings,
     declared: options.schema === undefined ? undefined : parseSchema(options.schema),
     facts: [...fileName, ...(extras.facts ?? [])],
@@ -121,7 +134,7 @@ export function resolveRunOptions(
 export function replaceTable(
   statement: Statement,
   name: string,
-  rows: Iterable<object> | string,
+  rows: Iterable<object> | string | TableFile,
   options: Resolved,
 ): Statement {
   const { sql, settings, tables } = statement.parts;
@@ -136,36 +149,34 @@ export function replaceTable(
 
 function loadTable(
   name: string,
-  rows: Iterable<object> | string,
+  rows: Iterable<object> | string | TableFile,
   sql: string,
   settings: Settings,
   options: Resolved,
 ): HeldTable {
-  if (typeof rows === 'string') return tableOfFile(rows, sql, settings, options);
-  if (typeof rows?.[Symbol.iterator] === 'function') return tableOfObjects(name, [...rows], settings);
+  if (typeof rows === 'string') return tableOfFile({ path: rows }, sql, settings, options);
+  if (Symbol.iterator in Object(rows)) return tableOfObjects(name, [...(rows as Iterable<object>)], settings);
+  if (typeof (rows as TableFile)?.path === 'string')
+    return tableOfFile(rows as TableFile, sql, settings, options);
   throw invalidOption(`The table ${excerpt(name)} must be an array of objects, or the path of a file.`);
 }
 
-function tableOfFile(
-  path: string,
-  sql: string,
-  settings: Settings,
-  { reading, encoding, tuning, host }: Resolved,
-): HeldTable {
+function tableOfFile({ path, ...own }: TableFile, sql: string, settings: Settings, run: Resolved): HeldTable {
+  checkOptions(own, 'run');
+  const { reading, encoding } = resolveRunOptions({
+    ...tableOptions(run.reading),
+    encoding: run.encoding,
+    ...own,
+  } as RunOptions);
   try {
     return tableOfBytes(path, wholeFile(path, encoding), sql, {
-      ...tableOptions(reading),
+      ...reading,
       settings,
-      scanner: tuning.scanner,
+      scanner: run.tuning.scanner,
     });
   } catch (error) {
-    throw host.readError(error, path);
+    throw run.host.readError(error, path);
   }
-}
-
-/** A table's format, separator and header are its own, whatever the options say of the input's. */
-export function tableOptions({ nullText, inferTypes, maxRecordSize }: InputOptions): InputOptions {
-  return { nullText, inferTypes, maxRecordSize };
 }
 
 /** The arguments of `prepare`, as plain data for a worker thread. */

@@ -1,13 +1,17 @@
 import { didYouMean, excerpt } from '../errors/display.js';
 import type { RunOptions as Resolved } from '../exec/options.js';
 import type { Statement } from '../exec/statement.js';
+import { inputOptionsOf } from '../formats/index.js';
 import { typeName } from '../types/traits.js';
 import { checkOptions, invalidOption } from './check-options.js';
 import { iterate, type Source } from './iterate.js';
-import type { CallOptions, InputRecord, Options, RunOptions } from './options.js';
+import type { CallOptions, InputRecord, Options, RunOptions, TableFile } from './options.js';
 import { CallParameters } from './parameters.js';
 import { type Extras, prepare, replaceTable, resolveRunOptions } from './prepare.js';
 import { RecordTester } from './record-tester.js';
+
+/** The formats whose records may have any field. The rest have columns, which a query is bound to later. */
+const OPEN_FORMATS = ['ndjson', 'json', 'logfmt'];
 
 /** A column of a query's result. */
 export interface Column {
@@ -29,13 +33,16 @@ export interface QueryBase<Row> {
   /** The query's row for this record, or undefined. As for `test`; and a record that gives several rows is an error. */
   apply(record: InputRecord, options: CallOptions | undefined): Row | undefined;
   apply(record: InputRecord): Row | undefined;
-  /** The rows for a source of objects, or of chunks of text or bytes. Leaving the loop closes the source. */
+  /**
+   * The rows for a source of objects, or of chunks of text or bytes. Leaving the loop closes the source.
+   * A query that names its own input needs none.
+   */
   run(
-    source: Iterable<unknown> | AsyncIterable<unknown>,
+    source?: Iterable<unknown> | AsyncIterable<unknown>,
     options?: Omit<RunOptions, 'output'>,
   ): AsyncGenerator<Row, void, undefined>;
   /** Swaps the rows of one of the `tables`, between records, also in the streams that are running. */
-  setTable(name: string, rows: Iterable<object> | string): void;
+  setTable(name: string, rows: Iterable<object> | string | TableFile): void;
   /** The parsed, analyzed and optimized plans, for people to read. The text may change between releases. */
   explain(): string;
 }
@@ -48,9 +55,11 @@ export function compileQuery<Row, Stream>(
   extras: Extras = {},
 ): QueryBase<Row> & { transform(options?: RunOptions): Stream } {
   let statement = prepare(sql, options, extras);
-  const awaitsHeader = options.input === 'csv' || options.input === 'tsv' || options.input === 'parquet';
-  if (awaitsHeader) statement.check();
-  else statement.programFor();
+  const { files } = statement.parts;
+  const namesInput = files.input !== undefined;
+  const awaitsHeader = namesInput || !OPEN_FORMATS.includes(inputOptionsOf(options).input ?? 'ndjson');
+  if (!awaitsHeader) statement.programFor();
+  else if (!namesInput || files.tables.length === 0) statement.check();
 
   const resolve = (overrides: RunOptions): Resolved => {
     checkOptions(overrides, 'run');
@@ -62,6 +71,8 @@ export function compileQuery<Row, Stream>(
   let parameters = newParameters();
   let tester: RecordTester<Row> | undefined;
   const testerFor = (call: CallOptions | undefined): RecordTester<Row> => {
+    if (namesInput)
+      throw invalidOption('The query names its own input, so it takes no record.', 'Use run().');
     // An array's `filter` and `map` pass an index.
     if (typeof call === 'object') return parameters.testerFor(call);
     tester ??= new RecordTester(statement.programFor(), resolve({}));
@@ -83,7 +94,12 @@ export function compileQuery<Row, Stream>(
     apply: (record: InputRecord, call?: CallOptions) => testerFor(call).apply(record),
     run(source, overrides = {}) {
       const [bound, resolved, signal] = runOf(overrides);
-      const rows = iterate(bound, checkedSource(source), { ...resolved, output: 'objects' }, signal);
+      const rows = iterate(
+        bound,
+        namesInput ? [] : checkedSource(source as Source),
+        { ...resolved, output: 'objects' },
+        signal,
+      );
       return rows as AsyncGenerator<Row, void, undefined>;
     },
     transform: (overrides = {}) => createTransform(...runOf(overrides)),

@@ -7,7 +7,7 @@ import { partsOf, resolveRunOptions } from './prepare.js';
 import { RecordTester } from './record-tester.js';
 
 /** They apply to each rule. `onError` is called once for each rule that a record fails in, and is not awaited. */
-export type RulesOptions = Omit<CompileOptions, 'watermark' | 'tables'> &
+export type RulesOptions = Omit<CompileOptions, 'watermark' | 'tables' | 'files'> &
   Pick<RunOptions, 'onError' | 'maxRecordSize'> & {
     /** Lookup tables by name. */
     readonly tables?: Readonly<Record<string, Iterable<object>>> | undefined;
@@ -39,7 +39,7 @@ export function compileRules(
   rules: Readonly<Record<string, string>> | ReadonlyMap<string, string> = {},
   options: RulesOptions = {},
 ): Rules {
-  const { watermark: _, ...checks } = COMPILE_CHECKS;
+  const { watermark: _watermark, files: _files, ...checks } = COMPILE_CHECKS;
   checkAgainst({ ...checks, onError: RUN_CHECKS.onError, maxRecordSize: RUN_CHECKS.maxRecordSize }, options);
   if (!(rules instanceof Map || BY_NAME[1](rules)))
     throw invalidOption('The rules must be an object or a Map, by id.');

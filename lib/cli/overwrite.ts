@@ -1,17 +1,22 @@
 import { type BigIntStats, fstatSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { quoted } from '../errors/display.js';
+import { filesAt } from '../hosts/node/paths.js';
 import type { Request } from './request.js';
 import { STDIN, STDOUT, usageError } from './usage.js';
 
 type Place = readonly [role: string, file: string | number];
 
 /** Refuses a run that would write to a file that it reads. Files are compared by inode, so links count. */
-export function refuseOverwrites({ files, flags }: Pick<Request, 'files' | 'flags'>): void {
-  const inputs: Place[] = (files.length > 0 ? files : ['-']).map((file) =>
-    file === '-' ? ['standard input', STDIN] : [`the input ${quoted(file)}`, file],
+export function refuseOverwrites({
+  files,
+  flags,
+  tables = [],
+}: Pick<Request, 'files' | 'flags'> & Partial<Request>): void {
+  const inputs = (files.length > 0 ? files : ['-']).flatMap((file): Place[] =>
+    file === '-' ? [['standard input', STDIN]] : placesAt('the input', file),
   );
-  for (const file of Object.values(flags.table ?? {})) inputs.push([`the table ${quoted(file)}`, file]);
+  for (const { path } of tables) for (const place of placesAt('the table', path)) inputs.push(place);
   if (flags.file !== undefined) inputs.push([`the query ${quoted(flags.file)}`, flags.file]);
 
   const echoed = roleOf(STDOUT, inputs);
@@ -23,6 +28,15 @@ export function refuseOverwrites({ files, flags }: Pick<Request, 'files' | 'flag
   if (flags.out === undefined) return;
   if (resolve(flags.out) === resolve(flags.rejects) || roleOf(flags.rejects, [['--out', flags.out]]))
     throw usageError('--out and --rejects name the same file.');
+}
+
+function placesAt(role: string, path: string): Place[] {
+  try {
+    return filesAt(path).map((file) => [`${role} ${quoted(file.path)}`, file.path]);
+  } catch {
+    // Whatever opens it reports the fault.
+    return [];
+  }
 }
 
 function refuseLoss(flag: string, target: string, places: readonly Place[]): void {

@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { prepare, type Recipe, resolveRunOptions, tableOptions } from '../api/prepare.js';
+import { prepare, type Recipe, resolveRunOptions } from '../api/prepare.js';
 import { counted, quoted } from '../errors/display.js';
 import { FileTables } from '../exec/file-tables.js';
 import type { StartThread } from '../exec/host.js';
@@ -7,9 +7,11 @@ import { Job } from '../exec/job.js';
 import type { RunOptions } from '../exec/options.js';
 import type { ByteSource } from '../exec/reading/source.js';
 import type { Statement } from '../exec/statement.js';
+import { inputOptionsOf } from '../formats/index.js';
 import { NODE_HOST } from '../hosts/node/host.js';
 import { sourcesAt } from '../hosts/node/source.js';
 import { threadStarter, usableCores } from '../hosts/node/threads.js';
+import { parseSchema } from '../parser/index.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
 import { escapeLines, tell, warn } from './messages.js';
 import { OutFile } from './out-file.js';
@@ -32,7 +34,7 @@ interface Prepared {
 }
 
 /** Finds every fault that it can before any input is waited for. */
-async function prepareRequest({ sql, flags, options: given }: Request): Promise<Prepared> {
+async function prepareRequest({ sql, flags, tables: files, options: given }: Request): Promise<Prepared> {
   const { tables: _, ...options } = given;
   const tables = new FileTables(NODE_HOST);
   const recipe: Recipe = {
@@ -49,8 +51,11 @@ async function prepareRequest({ sql, flags, options: given }: Request): Promise<
     threads: flags.threads ?? usableCores(),
     onWarning: warn,
   };
-  for (const [name, path] of Object.entries(flags.table ?? {}))
-    await tables.add(name, sourcesAt(path, run.encoding), tableOptions(run.reading));
+  for (const { name, path, options: own } of files) {
+    const { reading, encoding } = resolveRunOptions(own);
+    const declared = own.schema === undefined ? undefined : parseSchema(own.schema);
+    await tables.add(name, sourcesAt(path, encoding), { ...reading, declared });
+  }
   const statement = prepare(sql, options, recipe.extras);
   await tables.compiling(statement, () => statement.check());
   return {
@@ -87,7 +92,7 @@ export async function runQuery(request: Request): Promise<number> {
     sources,
     {
       ...options,
-      reading: alone ? { ...options.reading, input: 'ndjson' } : options.reading,
+      reading: alone ? inputOptionsOf({ input: 'ndjson' }) : options.reading,
       onError: rejects ? (error) => rejects.keep(error, job.layoutNamed(error.source)) : options.onError,
     },
     { tables, startThread },

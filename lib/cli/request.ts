@@ -5,12 +5,14 @@ import { ioError } from '../hosts/node/io-error.js';
 import type { Arguments } from './arguments.js';
 import type { Flags } from './flags.js';
 import { chosenFormat } from './output.js';
+import { filesOf, readingOf, type TableFile } from './tables.js';
 import { SYNOPSIS, usageError } from './usage.js';
 
 /** A query to run, and the files to run it on. */
 export interface Request {
   readonly sql: string;
   readonly files: readonly string[];
+  readonly tables: readonly TableFile[];
   readonly flags: Flags;
   /** Plain data, fit for a worker thread. */
   readonly options: Options;
@@ -20,8 +22,7 @@ const QUERY_START = /^\s*(?:select|where|with|from|values|\()/i;
 const QUOTING = 'The query needs quotes, to be one argument: sqlx "SELECT name WHERE price > 2" FILE';
 
 export function requestOf({ flags, operands }: Arguments): Request {
-  const options = optionsOf(flags);
-  if (flags.file !== undefined) return { sql: readQuery(flags.file), files: operands, flags, options };
+  if (flags.file !== undefined) return requestFor(readQuery(flags.file), operands, flags);
   const [sql, ...files] = operands;
   if (sql === undefined) throw usageError(`There is no query. Usage: ${SYNOPSIS}; sqlx --help says more.`);
   if (/^(?:select|where|with|from)$/i.test(sql) && files.length > 0) throw usageError(QUOTING);
@@ -31,7 +32,15 @@ export function requestOf({ flags, operands }: Arguments): Request {
       /\.sql$/i.test(sql) ? 'To read the query from it, pass -f.' : `Try: sqlx "SELECT *" ${quoted(sql)}`,
     );
   }
-  return { sql, files, flags, options };
+  return requestFor(sql, files, flags);
+}
+
+function requestFor(sql: string, files: readonly string[], given: Flags): Request {
+  const { input, tables } = filesOf(sql, given);
+  if (input && files.length > 0)
+    throw usageError(`The query names its own input, so ${quoted(files[0])} would not be read.`);
+  const flags = { ...given, ...input?.flags };
+  return { sql, files: input ? [input.path] : files, tables, flags, options: optionsOf(flags) };
 }
 
 export function looksLikeSql(text: string): boolean {
@@ -51,7 +60,7 @@ export function optionsOf(flags: Flags): Options {
   if (keeps && flags['on-error'] === 'fail')
     throw usageError(`--${keeps} skips bad records, so it cannot go with --on-error fail.`);
   return {
-    schema: flags.schema,
+    files: true,
     tables: flags.table,
     timeZone: flags.tz,
     watermark: flags.watermark,
@@ -68,29 +77,6 @@ export function optionsOf(flags: Flags): Options {
     maxErrors: flags['max-errors'],
     strict: flags.strict,
     maxMemory: flags['max-memory'],
-  };
-}
-
-/** The options that say how an input is written. */
-export function readingOf(flags: Flags): Options {
-  return {
-    encoding: flags.encoding,
-    delimiter: flags.delimiter,
-    quote: flags.quote,
-    escape: flags.escape,
-    comment: flags.comment,
-    ragged: flags.ragged,
-    header: flags['no-header'] ? false : undefined,
-    headerRows: flags['header-rows'],
-    skipLines: flags['skip-lines'],
-    skipFooter: flags['skip-footer'],
-    pattern: flags.pattern,
-    recordStart: flags['record-start'],
-    prefix: flags.prefix,
-    root: flags.root,
-    nullText: flags.null,
-    inferTypes: flags['infer-types'],
-    maxRecordSize: flags['max-record-size'],
   };
 }
 

@@ -1,4 +1,5 @@
 import type { SpillFile } from '../state/spill-space.js';
+import type { ByteSource } from './reading/source.js';
 
 /** What a run needs of the place where it runs. */
 export interface Host {
@@ -15,8 +16,10 @@ export interface Host {
   decode(chunks: AsyncIterable<Uint8Array>, encoding: string): AsyncIterable<Uint8Array>;
   /** One clear error for a failure of the system. Anything else is given back as it is. */
   readError(error: unknown, source: string | undefined): unknown;
-  /** Absent where there are no files. */
+  /** These two are absent where there are no files. */
   readonly files?: Files;
+  /** The sources that a file, a folder or a glob stands for. */
+  sourcesAt?(path: string, encoding: string | undefined): ByteSource[];
 }
 
 /** A handle is good on every thread. */

@@ -1,6 +1,7 @@
 import { OutputBuffer } from '../formats/output-buffer.js';
 import { Job } from './job.js';
 import { Pulse } from './long-runs/pulse.js';
+import { jobOverNamedFiles } from './named-files.js';
 import type { RunOptions } from './options.js';
 import { PipeSource } from './reading/pipe-source.js';
 import { RecordFeed } from './record-feed.js';
@@ -24,30 +25,55 @@ export interface Inlet {
 
 /** The input is bytes where the options say how to read it, or the caller has seen that it is. */
 export function inletFor(statement: Statement, options: RunOptions, outlet: Outlet, isBytes = false): Inlet {
+  if (statement.parts.files.input !== undefined) return namedFilesInlet(statement, options, outlet);
   return isBytes || options.reading.input !== undefined
     ? byteInlet(statement, options, outlet)
     : new ObjectInlet(statement, options, outlet);
 }
 
-/** The outlets here take chunks to keep, so bytes are copied. */
 function byteInlet(statement: Statement, options: RunOptions, outlet: Outlet): Inlet {
   const inbox = new Inbox();
   const job = new Job(statement, [new PipeSource(undefined, inbox, options.encoding, options.host)], options);
   const stats = (): Stats => countsOf(job.run, job.bytesRead);
-  const copying: Outlet = {
-    push: (bytes) => outlet.push(Buffer.from(bytes as Uint8Array)),
-    wanted: () => outlet.wanted(),
-  };
   return {
     write: (chunk, done) =>
       inbox.put(typeof chunk === 'string' ? Buffer.from(chunk) : (chunk as Uint8Array), done),
     end: () => inbox.destroy(),
     cancel: () => job.interrupt(),
-    finished: reported(job.execute(options.output === 'objects' ? outlet : copying), options, stats),
+    finished: reported(job.execute(keeping(outlet, options)), options, stats),
     get stats() {
       return stats();
     },
   };
+}
+
+/** For a query that names its own input. Whatever is written to it is dropped. */
+function namedFilesInlet(statement: Statement, options: RunOptions, outlet: Outlet): Inlet {
+  let job: Job | undefined;
+  let isCancelled = false;
+  const stats = (): Stats => countsOf(job?.run, job?.bytesRead ?? 0);
+  const execute = async (): Promise<void> => {
+    job = await jobOverNamedFiles(statement, options);
+    if (!isCancelled) await job.execute(keeping(outlet, options));
+  };
+  return {
+    write: (_, done) => done(),
+    end() {},
+    cancel() {
+      isCancelled = true;
+      job?.interrupt();
+    },
+    finished: reported(execute(), options, stats),
+    get stats() {
+      return stats();
+    },
+  };
+}
+
+/** The outlets here take chunks to keep, so bytes are copied. */
+function keeping(outlet: Outlet, { output }: RunOptions): Outlet {
+  if (output === 'objects') return outlet;
+  return { push: (bytes) => outlet.push(Buffer.from(bytes as Uint8Array)), wanted: () => outlet.wanted() };
 }
 
 function reported(run: Promise<void>, { onStats }: RunOptions, stats: () => Stats): Promise<void> {

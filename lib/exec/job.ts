@@ -1,4 +1,4 @@
-import { SqlxError, withDetails } from '../errors/error.js';
+import { SqlxError, withHint } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import type { SourceLayout } from '../formats/format.js';
 import { isParallel } from '../physical/explain.js';
@@ -8,6 +8,7 @@ import type { StartThread } from './host.js';
 import { Pulse } from './long-runs/pulse.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
+import { READ_AS_CSV } from './reading/layout.js';
 import { Pass } from './reading/pass.js';
 import type { ByteSource } from './reading/source.js';
 import type { OpenedSource } from './reading/split.js';
@@ -58,9 +59,10 @@ export class Job {
       const input = { ...schemaOfSources(this.input, declared), size: this.sizeToPlanBy() };
       return await this.tables.compiling(statement, () => statement.programFor(input));
     } catch (error) {
-      const wasGuessed =
-        !options.reading.input && !this.sources[0]?.name && this.layouts(this.input)[0]?.columns;
-      throw wasGuessed ? withFormatHint(error) : error;
+      const [layout] = this.layouts(this.input);
+      const lookalike = layout?.notes.find(({ code }) => code === READ_AS_CSV)?.message;
+      const wasGuessed = !options.reading.input && !this.sources[0]?.name && layout?.columns;
+      throw lookalike || wasGuessed ? withFormatHint(error, lookalike) : error;
     }
   }
 
@@ -185,14 +187,10 @@ export class Job {
 }
 
 /** A JSON log that opens with a line of plain text looks like CSV. */
-function withFormatHint(error: unknown): unknown {
-  if (
-    !(error instanceof SqlxError) ||
-    error.code !== 'UNRESOLVED_COLUMN' ||
-    error.hint?.startsWith('Did you mean')
-  )
-    return error;
-  const hint =
-    `${error.hint ?? ''} The input was read as CSV; if it is JSON, pass ${option('input', 'ndjson')}.`.trim();
-  return withDetails(new SqlxError(error.kind, error.code, error.reason, { hint }), error.details);
+function withFormatHint(error: unknown, lookalike: string | undefined): unknown {
+  if (!(error instanceof SqlxError) || error.code !== 'UNRESOLVED_COLUMN') return error;
+  if (lookalike) return withHint(error, lookalike);
+  if (error.hint?.startsWith('Did you mean')) return error;
+  const asJson = `The input was read as CSV; if it is JSON, pass ${option('input', 'ndjson')}.`;
+  return withHint(error, `${error.hint ?? ''} ${asJson}`.trim());
 }

@@ -2,7 +2,9 @@ import type { Watch } from '../analyzer/context.js';
 import { ALIAS_OUT_OF_SIGHT } from '../analyzer/expression.js';
 import type { Analysis } from '../analyzer/index.js';
 import { excerpt, nearest } from '../errors/display.js';
+import { option } from '../errors/option-names.js';
 import type { Warning } from '../errors/warnings.js';
+import { RECORDS } from '../formats/json/paths.js';
 import type { RecordCursor, WantedField } from '../formats/reader.js';
 import { quoteName, quotePath } from '../tree/names.js';
 import type { Scan } from '../tree/plan.js';
@@ -84,10 +86,16 @@ export class Observer {
     when: string,
   ): Warning {
     const where = `${table === undefined ? '' : ` of ${excerpt(table)}`}${when === 'so far' ? ' so far' : ''}`;
-    const meant = hides === undefined ? this.likelyMeaning(path, sample) : [hides, ...path];
+    const meant =
+      hides === undefined
+        ? this.likelyMeaning(
+            path,
+            sample.filter((other) => other.at(-1) !== RECORDS),
+          )
+        : [hides, ...path];
     const isAlias = path.length === 1 && this.analysis.aliases.has(foldName(path[0]));
     const hint = meant
-      ? ` Did you mean ${excerpt(quotePath(meant))}?`
+      ? ` Did you mean ${excerpt(quotePath(meant))}?${rootHint(meant.slice(0, -path.length), sample)}`
       : isAlias
         ? ` ${ALIAS_OUT_OF_SIGHT}`
         : '';
@@ -126,6 +134,12 @@ export class Observer {
 export function sightingsOf(cursor: RecordCursor, fields: readonly WantedField[]): Sightings {
   const seen = fields.filter((_, index) => cursor.hasSeen(index)).map(({ path }) => keyOf(path));
   return { seen, sample: seen.length < fields.length ? [...cursor.samplePaths()] : [] };
+}
+
+/** For a field that was sought at the top, and lies in the objects of an array. */
+function rootHint(parent: readonly string[], sample: readonly (readonly string[])[]): string {
+  if (!sample.some((path) => keyOf(path) === keyOf([...parent, RECORDS]))) return '';
+  return ` To read that array's elements as the records, pass ${option('root', excerpt(quotePath(parent)))}.`;
 }
 
 function quotedName(name: string): Warning {

@@ -88,15 +88,13 @@ export class Program {
     return this.parsed.sql;
   }
 
-  /** Whether it gives the input's columns as they are, as a query that only filters does. */
+  /** Whether it asks for the input's columns as they are, as a query that only filters does. */
   get givesStar(): boolean {
-    const columns = outputOf(this.plan);
-    return allNodes(this.plan).some(
-      (node) =>
-        isInputScan(node) &&
-        outputOf(node).length === columns.length &&
-        outputOf(node).every((column, index) => column === columns[index]),
-    );
+    const { body } = this.parsed.query;
+    if (body.kind !== 'select' || body.items.length > 1 || body.items[0].expression.kind !== 'star')
+      return false;
+    const names = outputOf(this.plan).map(({ name }) => name);
+    return names.length === 1 && this.catalog.input.fields.every(({ name }) => name === names[0]);
   }
 
   get heldTables(): HeldTable[] {

@@ -111,3 +111,8 @@ export function checkOptionsSuit(format: string, options: FormatOptions): void {
   if (options.prefix !== undefined && options.root !== undefined)
     throw queryError('INVALID_OPTION', `Pass ${option('prefix')} or ${option('root')}, not both.`);
 }
+
+/** A table's format, separator and header are its own, whatever the options say of the input's. */
+export function tableOptions({ nullText, inferTypes, maxRecordSize }: InputOptions): InputOptions {
+  return { nullText, inferTypes, maxRecordSize };
+}

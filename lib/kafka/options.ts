@@ -14,7 +14,7 @@ import type { KafkaStats } from './stats.js';
 type Row = Record<string, unknown>;
 type Eventually<Value> = Value | PromiseLike<Value>;
 
-type QueryOptions = CompileOptions &
+type QueryOptions = Omit<CompileOptions, 'files'> &
   Pick<RunOptions, 'maxRecordSize' | 'maxMemory' | 'maxSpill' | 'idle' | 'maxFuture'>;
 
 /** Keeps snapshots by name, for every member of a group. */
@@ -79,8 +79,10 @@ const client = (role: string, method: string): Check => [
   (value) => has(value, method),
 ];
 
+const { files: _, ...CHECKS_BUT_FILES } = COMPILE_CHECKS;
+
 const QUERY_CHECKS: Record<keyof QueryOptions, Check> = {
-  ...COMPILE_CHECKS,
+  ...CHECKS_BUT_FILES,
   maxRecordSize: RUN_CHECKS.maxRecordSize,
   maxMemory: RUN_CHECKS.maxMemory,
   maxSpill: RUN_CHECKS.maxSpill,

@@ -1,6 +1,7 @@
 import type { SqlxError } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
 import { itemOf, selectOf, tableOf } from '../tree/compose.js';
+import { fileTableName } from '../tree/files.js';
 import type { From, Join, JoinType, TableAlias, TableName, Values } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { parseCall } from './call.js';
@@ -113,7 +114,7 @@ export function parseTableName(cursor: Cursor): TableName {
   const { token } = cursor;
   if (token.kind === 'string') {
     const { value: path, span } = parseText(cursor);
-    return { kind: 'table', name: `'${path}'`, path, span };
+    return { kind: 'table', name: fileTableName(path), path, span };
   }
   if (['.', '/', '~'].includes(token.key)) throw notATable(token);
   if (!beginsName(cursor) || !beginsOperand(cursor)) throw unexpected(cursor, 'a table');

@@ -1,5 +1,4 @@
 import { withDetails } from '../errors/error.js';
-import { allParts } from '../tree/parts.js';
 import type { Query } from '../tree/query.js';
 import type { Schema, SqlType } from '../types/types.js';
 import { Cursor } from './cursor.js';
@@ -15,12 +14,6 @@ export function parseQuery(sql: string): Query {
     checkDepth(query);
     return query;
   });
-}
-
-/** The paths that a query gives as `FROM 'path'`, each once, in the order of the text. */
-export function filesNamedIn(query: Query): string[] {
-  const paths = allParts(query).flatMap((part) => (part.kind === 'table' ? (part.path ?? []) : []));
-  return [...new Set(paths)];
 }
 
 /** A type such as `ARRAY<INT>`. A list of fields, `a INT, b STRING`, is a STRUCT. */

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { excerpt, quoted } from '../errors/display.js';
 import { PipeSource } from '../exec/reading/pipe-source.js';
@@ -5,6 +6,7 @@ import type { ByteSource } from '../exec/reading/source.js';
 import type { CsvLayout } from '../formats/csv/layout.js';
 import type { SourceLayout } from '../formats/format.js';
 import type { InputOptions } from '../formats/options.js';
+import { isGlob } from '../hosts/node/paths.js';
 import { fileSource } from '../hosts/node/source.js';
 import { csvQuirkOf } from './csv-quirks.js';
 import { jsonLayoutOf } from './json-layout.js';
@@ -20,8 +22,19 @@ export interface Reading {
 const UNREACHABLE = /^[_.]|:|\._COPYING_$/;
 const GLOB_MARKS = /[\\*?[\]{}]/g;
 
-export function openFile(path: string): ByteSource {
+export function checkPath(path: string): void {
   if (path === '-') throw noStandardInput();
+  if (isGlob(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw cannotExport(`The folder, glob or table's flags in ${quoted(path)}`, 'Name each file, as it is.');
+  if (/\.zst$/i.test(path))
+    throw cannotExport(
+      `The zstd file ${excerpt(path)}`,
+      "Spark reads it only with Hadoop's native library. Decompress it.",
+    );
+}
+
+export function openFile(path: string): ByteSource {
+  checkPath(path);
   const source = fileSource(path, undefined);
   if (source instanceof PipeSource) {
     source.close();
@@ -57,6 +70,8 @@ export async function readingOf(
     if (quirk) throw cannotExport(`${quirk} of ${excerpt(path)}`, 'Rewrite the file with -o csv.');
     return { format: 'csv', options };
   }
+  if (found !== 'empty' && ['lines', 'logfmt', 'json-rows'].includes(found.format))
+    throw cannotExport(`The format ${found.format}`, 'Rewrite the file with -o ndjson.');
   const layout = await jsonLayoutOf(openFile(path));
   if (layout === 'other') {
     throw cannotExport(

@@ -5,16 +5,32 @@ import { analyzeQuery } from '../analyzer/query.js';
 import type { Options } from '../api/options.js';
 import { prepare, resolveRunOptions } from '../api/prepare.js';
 import { queryError, SqlxError, withDetails } from '../errors/error.js';
+import { option } from '../errors/option-names.js';
 import type { StatementParts } from '../exec/statement.js';
 import { OPEN_SCHEMA } from '../formats/schema.js';
 import type { Query } from '../tree/query.js';
 import { allNodes } from '../tree/traverse.js';
+import { checkPath } from './files.js';
 import { INPUT_VIEW } from './from.js';
 import { Meanings } from './meaning.js';
 import { sparkQuery, sparkText } from './print.js';
 import { translateQuery } from './query.js';
 import { cannotExport } from './refusal.js';
 import { type View, viewOver } from './views.js';
+
+const UNTRANSLATED = [
+  'pattern',
+  'recordStart',
+  'prefix',
+  'root',
+  'quote',
+  'escape',
+  'comment',
+  'ragged',
+  'headerRows',
+  'skipFooter',
+] as const;
+const REWRITE = 'Rewrite the input with -o ndjson or -o csv.';
 
 export interface ExportRequest {
   readonly sql: string;
@@ -26,6 +42,7 @@ export interface ExportRequest {
 /** Spark SQL statements that give the rows which sqlx gives. It reads every file, to learn its columns. */
 export async function toSparkScript({ sql, options, cellParams, files }: ExportRequest): Promise<string> {
   checkOptionsCarry(options);
+  for (const file of Object.values(options.tables ?? {})) checkPath(file as string);
   const statement = prepare(sql, options, { cellParams });
   statement.check();
   const { parts } = statement;
@@ -59,6 +76,8 @@ function checkOptionsCarry(options: Options): void {
     [options.maxFuture, '--max-future', 'Leave such rows out with WHERE.'],
     [options.decimalComma, '--decimal-comma', "Read such numbers with CAST(replace(x, ',', '.') AS DOUBLE)."],
     [options.flatten, '--flatten', 'Select each nested field by its path.'],
+    ...UNTRANSLATED.map((name) => [options[name], option(name), REWRITE] as const),
+    [options.delimiter === 'whitespace', option('delimiter', 'whitespace'), REWRITE],
     [options.inferTypes, '--infer-types', 'Declare the types with --schema.'],
     [resolveRunOptions(options).encoding, '--encoding', 'Convert the files to UTF-8.'],
     [

@@ -9,6 +9,8 @@ const FRACTIONAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 const NON_FINITE = /^(?:NaN|[+-]?Infinity)$/;
 const POINTS_GROUP_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
 const COMMAS_GROUP_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
+/** With a space, or more often a no-break or a thin one. */
+const SPACES_GROUP_THOUSANDS = /^[+-]?[1-9]\d{0,2}(?:[ \u00a0\u2009\u202f]\d{3})+(?:,\d+)?$/;
 const DECIMAL_COMMA = /^[+-]?\d+,\d+$/;
 const LOCAL_DATE = /^(\d{1,4})([/.-])(\d{1,2})\2(\d{1,4})(?:[ T]\d.*)?$/;
 const NO_VALUE =
@@ -17,7 +19,8 @@ const NO_VALUE =
 /** Rewrites a number that has a decimal comma, such as `1.234,5`, with a decimal point. */
 export function withDecimalPoint(text: string): string {
   const trimmed = text.trim();
-  return (POINTS_GROUP_THOUSANDS.test(trimmed) ? trimmed.replaceAll('.', '') : trimmed).replace(',', '.');
+  const isGrouped = POINTS_GROUP_THOUSANDS.test(trimmed) || SPACES_GROUP_THOUSANDS.test(trimmed);
+  return (isGrouped ? trimmed.replace(/[.\s]/g, '') : trimmed).replace(',', '.');
 }
 
 /** The number that untyped text spells, as a VARIANT, or undefined where it spells none. */
@@ -35,7 +38,9 @@ export function localNumberHint(text: string): string | undefined {
   const spelling = text.trim();
   const hints = [
     COMMAS_GROUP_THOUSANDS.test(spelling) && "If commas group thousands, read it with replace(x, ',', '').",
-    (DECIMAL_COMMA.test(spelling) || POINTS_GROUP_THOUSANDS.test(spelling)) &&
+    /^[+-]?[1-9]\d{0,2}(?:\s\d{3})+\.\d+$/.test(spelling) &&
+      "If spaces group thousands, read it with regexp_replace(x, r'\\h', '').",
+    [DECIMAL_COMMA, POINTS_GROUP_THOUSANDS, SPACES_GROUP_THOUSANDS].some((form) => form.test(spelling)) &&
       `If the decimal mark is a comma, pass ${option('decimalComma', true)}.`,
   ];
   return hints.filter(Boolean).join(' ') || undefined;

@@ -1,9 +1,11 @@
 // Runs a query in this process as the command does, with any fast path switched off.
+
 import { Readable } from 'node:stream';
-import { prepare, resolveRunOptions, tableOptions } from '../../dist/lib/api/prepare.js';
+import { prepare, resolveRunOptions } from '../../dist/lib/api/prepare.js';
 import { FileTables } from '../../dist/lib/exec/file-tables.js';
 import { Job } from '../../dist/lib/exec/job.js';
 import { PipeSource } from '../../dist/lib/exec/reading/pipe-source.js';
+import { tableOptions } from '../../dist/lib/formats/options.js';
 import { NODE_HOST } from '../../dist/lib/hosts/node/host.js';
 import { sourcesAt } from '../../dist/lib/hosts/node/source.js';
 import { threadStarter } from '../../dist/lib/hosts/node/threads.js';

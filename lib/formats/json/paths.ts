@@ -7,6 +7,9 @@ const INTERVAL = 4096;
 const MAX_PATHS = 2000;
 const MAX_DEPTH = 8;
 
+/** In a sample, it follows the path of an array of objects. */
+export const RECORDS = '[]';
+
 /** Whether the path leads to anything, even to null. In an array, any element counts. */
 export function hasPath(variant: Variant | null, path: readonly string[]): boolean {
   if (path.length === 0) return true;
@@ -34,7 +37,10 @@ export class PathSample {
 
   add(variant: Variant | null, parent: readonly string[] = []): void {
     if (variant === null || parent.length >= MAX_DEPTH) return;
-    this.add(arrayIn(variant)?.[0] ?? null, parent);
+    const element = arrayIn(variant)?.[0] ?? null;
+    if (element !== null && objectIn(element))
+      this.found.set(JSON.stringify([...parent, RECORDS]), [...parent, RECORDS]);
+    this.add(element, parent);
     for (const [name, value] of objectIn(variant) ?? []) {
       if (this.found.size >= MAX_PATHS) return;
       const path = [...parent, name];

@@ -4,6 +4,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { Files, Host } from '../../exec/host.js';
 import { decoded } from './decode.js';
 import { ioError } from './io-error.js';
+import { sourcesAt } from './source.js';
 import { TemporaryFile } from './temporary.js';
 
 const MEGABYTE = 1024 * 1024;
@@ -30,4 +31,5 @@ export const NODE_HOST: Host = {
   decode: decoded,
   readError: (error, source) => ioError(error, 'read', source),
   files: NODE_FILES,
+  sourcesAt,
 };
