@@ -1,5 +1,6 @@
 // An item of a select list may use the alias of an earlier one.
 
+import { queryError } from '../errors/error.js';
 import { builtInCall, caseWhen, type Expr, literal, splitPath } from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
 import { groupKeysOf, type Select, type SelectItem } from '../tree/query.js';
@@ -16,6 +17,9 @@ import { mentions, mentionsItself } from './grouping.js';
 import type { Found, Scope } from './scope.js';
 import { aliasesOf, type Output } from './select-list.js';
 import { deferredIn } from './stage.js';
+
+/** Each use of an alias repeats its expression, so a chain of them can double at every step. In nodes. */
+const MOST_REPEATED = 30_000;
 
 /** The name of the call that asks whether a record has a field. */
 export const HAS_FIELD = 'has_field';
@@ -53,6 +57,35 @@ export function earlierAliases(
     );
   };
 
+  const meaningOf = (
+    parts: readonly string[],
+    column: Found | undefined,
+    position: number,
+    inWindow: boolean,
+  ): Expr | undefined => {
+    if (!column?.entry.open || !isOwn(column) || column.path.length < parts.length)
+      return declared.resolve(parts, column);
+    const [name, ...path] = parts;
+    const [output] = matchName(
+      outputs.filter(({ isAlias }) => isAlias),
+      name,
+    );
+    if (!output || (inWindow && deferredIn([output.value], 'window').length > 0)) return undefined;
+    const value = onRecord(output, column, name, position);
+    return value && pathOf(builder, value, path);
+  };
+
+  const used = new Set<Expr>();
+  let room = MOST_REPEATED;
+  const spend = (value: Expr): void => {
+    const isBuiltOnAlias = value.children.some((child) => someNode(child, (node) => used.has(node)));
+    used.add(value);
+    if (!isBuiltOnAlias || !someNode(value, () => --room < 0)) return;
+    throw queryError('QUERY_TOO_DEEP', 'The aliases of this select list build on each other too often.', {
+      hint: 'Compute some of them in a subquery, or with |> EXTEND.',
+    });
+  };
+
   const seenFrom = (position: number, inWindow: boolean): Aliases => ({
     get names() {
       return declared.names;
@@ -61,16 +94,9 @@ export function earlierAliases(
       return seenFrom(position, true);
     },
     resolve(parts, column) {
-      if (!column?.entry.open || !isOwn(column) || column.path.length < parts.length)
-        return declared.resolve(parts, column);
-      const [name, ...path] = parts;
-      const [output] = matchName(
-        outputs.filter(({ isAlias }) => isAlias),
-        name,
-      );
-      if (!output || (inWindow && deferredIn([output.value], 'window').length > 0)) return undefined;
-      const value = onRecord(output, column, name, position);
-      return value && pathOf(builder, value, path);
+      const value = meaningOf(parts, column, position, inWindow);
+      if (value) spend(value);
+      return value;
     },
   });
   return (position) => seenFrom(position, false);

@@ -22,7 +22,15 @@ export interface Grouping {
 export function resolveGroupBy(select: Select, outputs: readonly Output[], env: Environment): Grouping {
   const { groupBy = [], span } = select;
   const all: NameSyntax = { ...nameAt(span, 'all'), quoted: false };
-  if (groupBy === 'all' && meansAll(all, outputs, env))
+  if (
+    groupBy === 'all' &&
+    (select.pivoted ||
+      meansAll(
+        all,
+        outputs.filter(({ value }) => !spansRows(value)),
+        env,
+      ))
+  )
     return {
       keys: outputs.map(({ value }) => value).filter((value) => !spansRows(value) && !isConstant(value)),
     };

@@ -46,7 +46,7 @@ function pivotAsSelect(pivot: Pivot, env: Environment): Select {
     });
   });
   const items = [itemOf(starAt(span, namedColumns(pivot, env))), ...cells];
-  return selectOf(pivot.source, span, { items, groupBy: 'all' });
+  return selectOf(pivot.source, span, { items, groupBy: 'all', pivoted: true });
 }
 
 function namedColumns({ columns, aggregates }: Pivot, { scope }: Environment): NameSyntax[] {

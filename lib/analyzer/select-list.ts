@@ -89,10 +89,13 @@ export function defaultNames(syntax: Syntax, sql: string): Pick<Output, 'name' |
 
 /** Gives clashing paths their long names, and moves each named item to the place of the column of `*` that it replaces. */
 export function settleNames(listed: readonly Output[]): Output[] {
+  const hasOpen = listed.some(({ open }) => open);
   const clashes = (output: Output): boolean =>
     listed.some((other) => other !== output && !other.open && other.name === output.name);
   const outputs = listed.map((output) => {
     if (!output.syntax) return output;
+    if (output.replacing === 'never' || (output.replacing === 'fields' && !hasOpen))
+      return { ...output, table: '' };
     return output.longName && clashes(output)
       ? { ...output, name: output.longName, longName: undefined }
       : { ...output, replaces: true };
@@ -100,10 +103,7 @@ export function settleNames(listed: readonly Output[]): Output[] {
   const starred = outputs.filter(({ syntax, open }) => !syntax && !open);
   const replacements = new Map<Output, Output>();
   for (const output of starred.length > 0
-    ? outputs.filter(
-        ({ syntax, replaces, longName, replacing }) =>
-          syntax && replaces && !longName && replacing !== 'never',
-      )
+    ? outputs.filter(({ syntax, replaces, longName }) => syntax && replaces && !longName)
     : []) {
     const matches = matchName(starred, output.name);
     if (matches.length === 1 && !replacements.has(matches[0])) replacements.set(matches[0], output);

@@ -15,7 +15,8 @@ export function tooDeep(span: Span): SqlxError {
 export function checkDepth(query: Query): void {
   const visit = (part: Part, depth: number): void => {
     if (depth > MAX_QUERY_DEPTH) throw tooDeep(part.span);
-    for (const inner of partsOf(part)) if (inner) visit(inner, depth + 1);
+    const levels = part.kind === 'intersect' || part.kind === 'except' ? part.operands.length : 1;
+    for (const inner of partsOf(part)) if (inner) visit(inner, depth + levels);
   };
   for (const part of partsOfQuery(query)) if (part) visit(part, 1);
 }

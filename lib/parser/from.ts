@@ -4,6 +4,7 @@ import { itemOf, selectOf, tableOf } from '../tree/compose.js';
 import { fileTableName } from '../tree/files.js';
 import type { From, Join, JoinType, TableAlias, TableName, Values } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
+import { someNode } from '../tree/traverse.js';
 import { parseCall } from './call.js';
 import type { Cursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
@@ -55,13 +56,20 @@ export function parseExtension(cursor: Cursor, left: From): From | undefined {
   const type = JOIN_TYPES.find(([words]) => cursor.accept(...words))?.[1];
   if (!natural && !type && !cursor.at('join')) return undefined;
   cursor.expect('join');
-  const joined = { ...parseJoined(cursor), ...(natural ? { natural } : parseJoinCondition(cursor)) };
+  const joined = { ...parseJoined(cursor, type), ...(natural ? { natural } : parseJoinCondition(cursor)) };
   return { kind: 'join', type: type ?? 'inner', left, ...joined, span: cursor.spanFrom(left.span.start) };
 }
 
-function parseJoined(cursor: Cursor): Pick<Join, 'right' | 'lateral'> {
-  const lateral = (cursor.peek(1).key === '(' || cursor.peek(2).key === '(') && cursor.accept('lateral');
-  return { right: parseTable(cursor), ...(lateral && { lateral }) };
+/** As in PostgreSQL, a table function that names a column needs no LATERAL. */
+function parseJoined(cursor: Cursor, type?: JoinType): Pick<Join, 'right' | 'lateral'> {
+  const isSaid = (cursor.peek(1).key === '(' || cursor.peek(2).key === '(') && cursor.accept('lateral');
+  const right = parseTable(cursor);
+  const isImplied =
+    right.kind === 'function' &&
+    type !== 'right' &&
+    type !== 'full' &&
+    someNode<Syntax>(right.call, ({ kind }) => kind === 'name');
+  return { right, ...((isSaid || isImplied) && { lateral: true }) };
 }
 
 function parseJoinCondition(cursor: Cursor): Pick<Join, 'on' | 'using'> {

@@ -41,7 +41,7 @@ function parseOperator(cursor: Cursor, input: Query): Query {
     });
   }
   if (cursor.accept('extend')) {
-    const added = cursor.list(parseItem).map((item): SelectItem => ({ ...item, replacing: 'never' }));
+    const added = cursor.list(parseItem).map((item): SelectItem => ({ ...item, replacing: 'fields' }));
     return selecting({ items: [star, ...added], keepsTables: true, ungrouped: true });
   }
   if (cursor.accept('set')) {

@@ -149,7 +149,7 @@ function translateItems(select: Select, around: Place): Column[] {
     }
     if (fields) continue;
     const source = translate(syntax, place);
-    const item = { syntax, source, replacing: isOpen ? undefined : replacing };
+    const item = { syntax, source, replacing: isOpen && replacing === 'fields' ? undefined : replacing };
     if (isGeneratorCall(source, place.context) && !isTimeWindow(source.name)) {
       checkMayGenerate(source);
       const made = resolveGenerator(source, aliases, false, place).columns;

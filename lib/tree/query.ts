@@ -38,6 +38,8 @@ export interface Select {
   readonly keepsTables?: boolean;
   /** Whether it comes of a pipe operator that takes no aggregates. */
   readonly ungrouped?: boolean;
+  /** Whether it comes of PIVOT, so that its GROUP BY ALL cannot mean a column named `all`. */
+  readonly pivoted?: boolean;
   readonly span: Span;
 }
 
@@ -47,8 +49,8 @@ export interface SelectItem {
   readonly aliases: readonly string[];
   /** For `AS a.b.c`: the names after the first. */
   readonly fields?: readonly string[];
-  /** Whether it `always` takes the place of a column of `*`, or `never` does. Else it does where it can. */
-  readonly replacing?: 'always' | 'never';
+  /** Whether it takes the place of a column of `*`: it must, it does only in an open record, or it never does. By default it may. */
+  readonly replacing?: 'always' | 'fields' | 'never';
 }
 
 export type GroupItem = Syntax | GroupingSets;
