@@ -204,3 +204,25 @@ t.test('a snapshot that does not fit is refused, and a gap after one is warned o
   });
   t.strictSame(emptied.warnings, ['KAFKA_STATE_STARTED']);
 });
+
+t.test('a running count sends what has changed, and all of it after a restore', async (t) => {
+  const group = new FakeGroup([[{ k: 'a' }, { k: 'b' }, { k: 'a' }, { k: 'b' }]]);
+  const start = async () => {
+    const member = await group.start('SELECT k, count(*) AS n GROUP BY k', { every: '1ms', key: 'k' });
+    await member.assign(0);
+    return member;
+  };
+  const sent = (count) => until(() => group.sent.length >= count);
+  const first = await start();
+  await first.fetch(0, 2).then(() => sent(2));
+  await first.fetch(0, 1).then(() => sent(3));
+  await first.stop();
+  const second = await start();
+  await sent(5);
+  await second.fetch(0).then(() => sent(6));
+  await second.stop();
+  t.strictSame(
+    group.sent.map(({ key, value }) => `${key}${JSON.parse(value).n}`),
+    ['a1', 'b1', 'a2', 'a2', 'b1', 'b2'],
+  );
+});

@@ -8,6 +8,7 @@ import type { RecordCursor, WantedField } from '../formats/reader.js';
 import type { Pipeline } from '../physical/plan.js';
 import { Share } from '../state/memory.js';
 import type { Scan } from '../tree/plan.js';
+import { CLOSE_OBJECT, LINE_FEED } from '../values/json/characters.js';
 import { sightingsOf } from './observer.js';
 import type { Facts, Rows, Runner } from './pipeline/runner.js';
 import type { Run } from './run.js';
@@ -43,8 +44,11 @@ export class OneText implements Rows {
     const { cursor } = this;
     // Past offset 0 a reader expects bare objects, and refuses an array.
     cursor.restart(1, 1);
-    cursor.reserve(bytes.length).set(bytes);
-    cursor.commit(bytes.length);
+    const space = cursor.reserve(bytes.length + 1);
+    space.set(bytes);
+    // The scanner takes a record only when it sees the line's end.
+    space[bytes.length] = LINE_FEED;
+    cursor.commit(bytes.length + (bytes[bytes.length - 1] === CLOSE_OBJECT ? 1 : 0));
     cursor.end();
     this.calls = 0;
   }

@@ -15,7 +15,10 @@ type Row = Record<string, unknown>;
 type Eventually<Value> = Value | PromiseLike<Value>;
 
 type QueryOptions = Omit<CompileOptions, 'files'> &
-  Pick<RunOptions, 'maxRecordSize' | 'maxMemory' | 'maxSpill' | 'idle' | 'maxFuture'>;
+  Pick<
+    RunOptions,
+    'maxRecordSize' | 'maxMemory' | 'maxSpill' | 'idle' | 'maxFuture' | 'every' | 'outputMode'
+  >;
 
 /** Keeps snapshots by name, for every member of a group. */
 export interface StateStore {
@@ -86,6 +89,8 @@ const QUERY_CHECKS: Record<keyof QueryOptions, Check> = {
   maxRecordSize: RUN_CHECKS.maxRecordSize,
   maxMemory: RUN_CHECKS.maxMemory,
   maxSpill: RUN_CHECKS.maxSpill,
+  every: RUN_CHECKS.every,
+  outputMode: RUN_CHECKS.outputMode,
   idle: RUN_CHECKS.idle,
   maxFuture: RUN_CHECKS.maxFuture,
 };
@@ -149,5 +154,10 @@ function checkGiven<Given>(
 
 /** @internal */
 export function queryOptionsOf(options: KafkaOptions): Options {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(QUERY_CHECKS, name)));
+  const given = Object.entries(options).filter(([name]) => Object.hasOwn(QUERY_CHECKS, name));
+  // A topic is a log of changes.
+  return {
+    ...Object.fromEntries(given),
+    outputMode: options.outputMode ?? (options.every ? 'update' : undefined),
+  };
 }

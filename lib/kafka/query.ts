@@ -5,7 +5,7 @@ import { option } from '../errors/option-names.js';
 import type { Warning } from '../errors/warnings.js';
 import type { RunOptions } from '../exec/options.js';
 import type { Program } from '../exec/program.js';
-import { refuseRereading } from '../exec/saved-state.js';
+import { checkLongRun, refuseRereading } from '../exec/saved-state.js';
 import { refuseState } from '../exec/single-records.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
@@ -33,9 +33,10 @@ export class MessageQuery {
     this.program = prepare(sql, forQuery, { facts: FACT_FIELDS }).programFor();
     this.runOptions = { ...resolveRunOptions(forQuery), onWarning: (warning) => this.warn(warning) };
     const { to, key, tombstones, state, keepPartitions } = options;
-    if (state) refuseUnending(this.program);
+    if (state) refuseUnending(this.program, this.runOptions);
     else refuseState(this.program, IN_A_GROUP);
-    // The columns are checked now, and not when a partition is first assigned.
+    // These would otherwise be refused only when a partition is first assigned.
+    checkLongRun(this.program, this.runOptions);
     messageResult(this.program, options, this.runOptions);
 
     this.rowsHaveMessages = !someNode(this.program.plan, holdsRowsBack);
@@ -61,12 +62,12 @@ export class MessageQuery {
   }
 }
 
-function refuseUnending(program: Program): void {
+function refuseUnending(program: Program, { every }: RunOptions): void {
   refuseRereading(program, option('state'));
   if (program.passes === 0) refuseState(program, 'in a consumer group');
-  if (!program.waits) return;
+  if (!program.waits || every) return;
   throw queryError('STATEFUL_QUERY', 'The query waits for the end of its input, and a topic has none.', {
-    hint: `Group by a window, under ${option('watermark')}.`,
+    hint: `Group by a window under ${option('watermark')}, or send the result so far with ${option('every')}.`,
   });
 }
 

@@ -1,8 +1,8 @@
 import type { BatchPayload, Partition } from './client.js';
 import { Delivery } from './delivery.js';
+import { Heartbeats } from './heartbeats.js';
 import type { Listener, Member } from './member.js';
 import { markEnds } from './new-group.js';
-import { Pulse } from './pulse.js';
 import type { MessageQuery } from './query.js';
 import { Tally } from './stats.js';
 import { Turns } from './turns.js';
@@ -32,7 +32,11 @@ export abstract class Relay implements Listener {
   abstract close(): void;
   protected abstract takeOver(partitions: readonly Partition[]): Promise<void>;
   /** `isWanted` says whether to go on with the batch. */
-  protected abstract relay(payload: BatchPayload, pulse: Pulse, isWanted: () => boolean): Promise<void>;
+  protected abstract relay(
+    payload: BatchPayload,
+    heartbeats: Heartbeats,
+    isWanted: () => boolean,
+  ): Promise<void>;
 
   stop(): void {
     this.isStopped = true;
@@ -59,14 +63,14 @@ export abstract class Relay implements Listener {
   }
 
   async batch(payload: BatchPayload): Promise<void> {
-    const pulse = new Pulse(payload);
-    const isWanted = (): boolean => !this.isStopped && payload.isRunning() && pulse.isOurs;
+    const heartbeats = new Heartbeats(payload);
+    const isWanted = (): boolean => !this.isStopped && payload.isRunning() && heartbeats.isOurs;
     try {
       await this.turns.take(async () => {
-        if (isWanted()) await this.relay(payload, pulse, isWanted);
+        if (isWanted()) await this.relay(payload, heartbeats, isWanted);
       });
     } finally {
-      pulse.end();
+      heartbeats.end();
     }
   }
 

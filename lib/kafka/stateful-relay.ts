@@ -1,11 +1,11 @@
 import { durationOf } from '../api/durations.js';
 import type { BatchPayload, Partition } from './client.js';
+import type { Heartbeats } from './heartbeats.js';
 import type { Holding } from './holding.js';
 import { Holdings } from './holdings.js';
 import type { Member } from './member.js';
 import type { StateOptions } from './options.js';
 import { positionIn } from './positions.js';
-import type { Pulse } from './pulse.js';
 import type { MessageQuery } from './query.js';
 import { Relay } from './relay.js';
 import { Slice } from './slice.js';
@@ -58,7 +58,11 @@ export class StatefulRelay extends Relay {
     this.turns.takeFreeMs();
   }
 
-  protected async relay(payload: BatchPayload, pulse: Pulse, isWanted: () => boolean): Promise<void> {
+  protected async relay(
+    payload: BatchPayload,
+    heartbeats: Heartbeats,
+    isWanted: () => boolean,
+  ): Promise<void> {
     const { batch } = payload;
     const holding = this.holdings.of(batch);
     try {
@@ -71,9 +75,9 @@ export class StatefulRelay extends Relay {
         holding.reach(position);
         await this.deliver(slice, holding);
         this.tally.reach(position, batch);
-        await pulse.beat();
+        await heartbeats.beat();
       }
-      if (done > 0 && pulse.isOurs) payload.resolveOffset(batch.messages[done - 1].offset);
+      if (done > 0 && heartbeats.isOurs) payload.resolveOffset(batch.messages[done - 1].offset);
     } catch (error) {
       this.failed(error);
     }
@@ -85,6 +89,7 @@ export class StatefulRelay extends Relay {
     const waitedMs = Math.min(this.turns.takeFreeMs(), 2 * TICK_MS);
     if (this.isRebalancing) return;
     for (const holding of this.holdings.all) {
+      if (holding.positions.length === 0) continue;
       holding.waited(waitedMs);
       await this.deliver(new Slice(this.query, holding.partitions[0]), holding);
     }

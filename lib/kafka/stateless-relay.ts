@@ -1,6 +1,6 @@
 import type { BatchPayload, Partition, Position } from './client.js';
+import type { Heartbeats } from './heartbeats.js';
 import { nameOf, positionIn } from './positions.js';
-import type { Pulse } from './pulse.js';
 import { Relay } from './relay.js';
 import { Slice } from './slice.js';
 
@@ -18,7 +18,11 @@ export class StatelessRelay extends Relay {
     this.unmarked = new Set(partitions.map(nameOf));
   }
 
-  protected async relay(payload: BatchPayload, pulse: Pulse, isWanted: () => boolean): Promise<void> {
+  protected async relay(
+    payload: BatchPayload,
+    heartbeats: Heartbeats,
+    isWanted: () => boolean,
+  ): Promise<void> {
     const { batch } = payload;
     // A group with no offset starts at the end. Until it has one, a stop would skip all that comes meanwhile.
     if (this.unmarked.has(nameOf(batch))) {
@@ -31,23 +35,23 @@ export class StatelessRelay extends Relay {
       if (slice.failure) this.failed(slice.failure.error);
       if (end === start) return;
       const position = positionIn(batch, end);
-      if (!(await this.deliver(slice, position, pulse))) return;
+      if (!(await this.deliver(slice, position, heartbeats))) return;
       payload.resolveOffset(batch.messages[end - 1].offset);
       this.tally.add(slice.counts);
       this.tally.reach(position, batch);
       if (!this.query.options.transactional) await this.member.commit(position, payload);
-      await pulse.beat();
+      await heartbeats.beat();
       start = end;
     }
   }
 
   /** Gives whether the slice is done with. */
-  private async deliver({ outbox }: Slice, position: Position, pulse: Pulse): Promise<boolean> {
+  private async deliver({ outbox }: Slice, position: Position, heartbeats: Heartbeats): Promise<boolean> {
     try {
       if (this.query.options.transactional)
-        return await this.delivery.transact(outbox, position, () => pulse.beat());
+        return await this.delivery.transact(outbox, position, () => heartbeats.beat());
       await this.delivery.send(outbox);
-      return pulse.isOurs;
+      return heartbeats.isOurs;
     } catch (error) {
       this.failed(error);
       return false;

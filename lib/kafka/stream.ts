@@ -1,4 +1,5 @@
 import type { SqlxError } from '../errors/error.js';
+import { Pulse } from '../exec/long-runs/pulse.js';
 import type { RunOptions } from '../exec/options.js';
 import type { Program } from '../exec/program.js';
 import { RecordFeed } from '../exec/record-feed.js';
@@ -21,6 +22,7 @@ export interface Yield {
 export class Stream {
   readonly run: Run;
   private readonly feed: RecordFeed;
+  private readonly pulse: Pulse | undefined;
   private readonly stopWatching: () => void;
   private given: Yield = { rows: [], faults: [] };
   private current!: readonly [KafkaMessage, Partition];
@@ -37,6 +39,7 @@ export class Stream {
     const fact = (name: string) => (): Value => (name in FACTS ? FACTS[name].read(...this.current) : '');
     this.feed = new RecordFeed(run, fact);
     this.run = run;
+    this.pulse = Pulse.of(run);
     try {
       // A lookup table's bad record is no message, and cannot be set aside as one.
       const [fault] = this.step(() => this.feed.begin()).faults;
@@ -64,9 +67,9 @@ export class Stream {
     });
   }
 
-  /** Gives the rows that a change to the clock has made ready. */
+  /** Gives the rows that event time has made ready, and the result so far if that is due. */
   tick(): Yield {
-    return this.step(() => this.run.tick());
+    return this.step(() => this.due());
   }
 
   close(): void {
@@ -76,6 +79,11 @@ export class Stream {
     if (run.stats.records === 0) return;
     this.feed.noteSightings();
     run.warnings.end();
+  }
+
+  private *due(): Task {
+    yield* this.run.tick();
+    yield* this.pulse?.beat() ?? [];
   }
 
   private step(start: () => Task | undefined): Yield {

@@ -4,7 +4,7 @@ import type { BatchPayload } from './client.js';
 const HEARTBEAT_MS = 250;
 
 /** Keeps a member in its group while a batch is handled. */
-export class Pulse {
+export class Heartbeats {
   private readonly timer = setInterval(() => this.beat(), HEARTBEAT_MS);
   private failure: { readonly error: unknown } | undefined;
 
