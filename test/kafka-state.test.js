@@ -66,7 +66,7 @@ t.test('a partition that is handed over at a rebalance repeats no row', async (t
   t.strictSame(second.stats, {
     records: 1,
     rows: 0,
-    rejected: 0,
+    skipped: 0,
     late: 0,
     lag: 1,
     partitions: [{ topic: 'in', partition: 0, offset: '3', lag: 1 }],
@@ -225,4 +225,27 @@ t.test('a running count sends what has changed, and all of it after a restore', 
     group.sent.map(({ key, value }) => `${key}${JSON.parse(value).n}`),
     ['a1', 'b1', 'a2', 'a2', 'b1', 'b2'],
   );
+});
+
+t.test('async functions, sessions and keys that are forgotten pass through a snapshot', async (t) => {
+  const functions = { twice: { parameters: ['INT'], returns: 'INT', async: true, call: async (n) => 2 * n } };
+  const marked = 'FROM input WATERMARK ts DELAY OF INTERVAL 0 SECONDS';
+  const expectations = {
+    [`SELECT twice(sum(twice(n))) AS n ${marked} GROUP BY session_window(ts, '5 seconds')`]: [12, 4],
+    [`SELECT DISTINCT ON (n) twice(n) AS n ${marked}`]: [2, 4, 2],
+  };
+  for (const [sql, expected] of Object.entries(expectations)) {
+    const group = new FakeGroup([[at(1, 1), at(3, 2), at(20, 1), at(40, 1)]]);
+    for (const _ of group.logs[0]) {
+      const member = await group.start(sql, { functions });
+      await member.assign(0);
+      await member.fetch(0, 1);
+      await member.stop();
+    }
+    t.strictSame(
+      group.rows().map(({ n }) => n),
+      expected,
+      sql,
+    );
+  }
 });

@@ -311,3 +311,18 @@ t.test('warns of a field that no message has had', async (t) => {
   await kafka.run('WHERE totl > 0', { onWarning: (warning) => warnings.push(warning) });
   t.match(warnings, [{ code: 'FIELD_NEVER_SEEN', message: /Did you mean total/ }]);
 });
+
+t.test("an async function's rows and faults stay with their messages", async (t) => {
+  const call = async (n) => {
+    await sleep(3 - n);
+    if (n === 1) throw new Error('No answer');
+    return 10 * n;
+  };
+  const functions = { look: { parameters: ['INT'], returns: 'INT', async: true, concurrency: 4, call } };
+  const kafka = fakeKafka(messagesOf(numbered(3)));
+  await kafka.run('SELECT look(n) AS m', { functions, deadLetters: 'dead' });
+  t.strictSame(
+    kafka.sent.map(({ topic, key, value }) => `${topic} ${key} ${value}`),
+    ['out k0 {"m":0}', 'out k2 {"m":20}', 'dead k1 {"n":1}'],
+  );
+});

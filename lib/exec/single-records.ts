@@ -18,11 +18,15 @@ const CLAUSES: Partial<Record<Plan['kind'], string>> = {
 };
 
 /** `use` says, for the message, what the query was to be used for. */
-export function refuseState({ statefulNode, passes, callsAsync }: Program, use: string): void {
-  if (callsAsync)
+export function refuseState(program: Program, use: string): void {
+  if (program.callsAsync)
     throw queryError('UNSUPPORTED_FEATURE', `A query that calls an async function cannot be used ${use}.`, {
       hint: 'run() and transform() can wait for one.',
     });
+  refuseStateful(program, use);
+}
+
+export function refuseStateful({ statefulNode, passes }: Program, use: string): void {
   if (!statefulNode && passes === 1) return;
   const what = statefulNode
     ? (CLAUSES[statefulNode.kind] ?? 'A subquery over the input')

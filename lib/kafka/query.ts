@@ -6,7 +6,7 @@ import type { Warning } from '../errors/warnings.js';
 import type { RunOptions } from '../exec/options.js';
 import type { Program } from '../exec/program.js';
 import { checkLongRun, refuseRereading } from '../exec/saved-state.js';
-import { refuseState } from '../exec/single-records.js';
+import { refuseStateful } from '../exec/single-records.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
 import { FACT_FIELDS } from './facts.js';
@@ -20,6 +20,8 @@ const IN_A_GROUP = 'in a consumer group without the option state: a rebalance wo
 export class MessageQuery {
   /** Whether each row stems from the message that was just read, and so can take its key and headers. */
   readonly rowsHaveMessages: boolean;
+  /** Whether a message calls for code that may be async. */
+  readonly mayWait: boolean;
   readonly forwardsTombstones: boolean;
   private readonly program: Program;
   private readonly runOptions: RunOptions;
@@ -34,11 +36,12 @@ export class MessageQuery {
     this.runOptions = { ...resolveRunOptions(forQuery), onWarning: (warning) => this.warn(warning) };
     const { to, key, tombstones, state, keepPartitions } = options;
     if (state) refuseUnending(this.program, this.runOptions);
-    else refuseState(this.program, IN_A_GROUP);
+    else refuseStateful(this.program, IN_A_GROUP);
     // These would otherwise be refused only when a partition is first assigned.
     checkLongRun(this.program, this.runOptions);
     messageResult(this.program, options, this.runOptions);
 
+    this.mayWait = Boolean(options.decode ?? options.encode ?? this.program.callsAsync);
     this.rowsHaveMessages = !someNode(this.program.plan, holdsRowsBack);
     if (keepPartitions && state?.scope === 'topic' && !this.rowsHaveMessages)
       throw invalidOption(
@@ -64,7 +67,7 @@ export class MessageQuery {
 
 function refuseUnending(program: Program, { every }: RunOptions): void {
   refuseRereading(program, option('state'));
-  if (program.passes === 0) refuseState(program, 'in a consumer group');
+  if (program.passes === 0) refuseStateful(program, 'in a consumer group');
   if (!program.waits || every) return;
   throw queryError('STATEFUL_QUERY', 'The query waits for the end of its input, and a topic has none.', {
     hint: `Group by a window under ${option('watermark')}, or send the result so far with ${option('every')}.`,

@@ -14,7 +14,7 @@ const SLICE_MS = 250;
 /** A stretch of a batch, whose output is sent and then committed as one. */
 export class Slice {
   readonly outbox = new Outbox();
-  readonly counts = { records: 0, rows: 0, rejected: 0, late: 0 };
+  readonly counts = { records: 0, rows: 0, skipped: 0, late: 0 };
   /** What the message after the slice threw, if that must stop the run. */
   failure: { readonly error: unknown } | undefined;
 
@@ -25,14 +25,13 @@ export class Slice {
 
   /** Takes messages from `start` until it is full, and gives the index of the first that it has not taken. */
   async fill(stream: Stream, { messages }: Batch, start: number): Promise<number> {
-    const { decode, encode } = this.query.options;
     const deadline = performance.now() + SLICE_MS;
     let end = start;
     try {
       do {
         const message = messages[end];
         if (message.value === null) this.addTombstone(message);
-        else if (decode || encode) await this.addCoded(stream, message);
+        else if (this.query.mayWait) await this.addAwaited(stream, message);
         else this.add(stream.push(message.value, message, this.from), message);
         this.counts.records++;
       } while (++end < messages.length && !this.outbox.isFull && performance.now() < deadline);
@@ -43,10 +42,10 @@ export class Slice {
   }
 
   async addDue(stream: Stream): Promise<void> {
-    this.add(await this.encoded(stream.tick()), undefined);
+    this.add(await this.encoded(await stream.tick()), undefined);
   }
 
-  private async addCoded(stream: Stream, message: KafkaMessage): Promise<void> {
+  private async addAwaited(stream: Stream, message: KafkaMessage): Promise<void> {
     const { decode } = this.query.options;
     const { topic, partition } = this.from;
     let record: unknown = message.value;
@@ -55,7 +54,7 @@ export class Slice {
     } catch (error) {
       return this.reject(codecError('decode', error), message);
     }
-    this.add(await this.encoded(stream.push(record, message, this.from)), message);
+    this.add(await this.encoded(await stream.pushAndWait(record, message, this.from)), message);
   }
 
   private async encoded(given: Yield): Promise<Yield> {
@@ -115,7 +114,7 @@ export class Slice {
     const isUntimely = error.code === 'LATE_ROW' || error.code === 'FUTURE_ROW';
     if (deadLetters !== undefined) this.outbox.add(deadLetters, deadLetter(error, message, this.from));
     else if (!isUntimely) throw located(error, message, this.from);
-    this.counts[isUntimely ? 'late' : 'rejected']++;
+    this.counts[isUntimely ? 'late' : 'skipped']++;
   }
 }
 

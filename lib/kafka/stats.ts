@@ -1,3 +1,4 @@
+import type { Stats } from '../exec/stats.js';
 import type { Batch, Partition, Position } from './client.js';
 import { nameOf } from './positions.js';
 
@@ -8,24 +9,18 @@ export interface PartitionStats extends Partition {
   readonly lag?: number;
 }
 
-/** The counts since the run began. */
-export interface KafkaStats {
-  /** The messages read. */
-  readonly records: number;
-  /** The rows that the brokers have acknowledged. */
-  readonly rows: number;
-  readonly rejected: number;
-  readonly late: number;
+type Counts = Pick<Stats, 'records' | 'rows' | 'skipped' | 'late'>;
+
+/** The counts are since the run began, of what the brokers have acknowledged. */
+export interface KafkaStats extends Counts {
   /** The sum over `partitions`. */
   readonly lag: number;
   /** Those that this member has now. */
   readonly partitions: readonly PartitionStats[];
 }
 
-type Counts = Omit<KafkaStats, 'lag' | 'partitions'>;
-
 export class Tally {
-  private readonly counts = { records: 0, rows: 0, rejected: 0, late: 0 };
+  private readonly counts = { records: 0, rows: 0, skipped: 0, late: 0 };
   private partitions = new Map<string, PartitionStats>();
 
   get stats(): KafkaStats {

@@ -58,18 +58,17 @@ export class Stream {
 
   /** `record` is an object, or the JSON of one as text or bytes. */
   push(record: unknown, message: KafkaMessage, from: Partition): Yield {
-    const { feed } = this;
-    this.current = [message, from];
-    return this.step(() => {
-      if (!feed.isWanted) return undefined;
-      if (typeof record === 'string') return feed.pushJson(Buffer.from(record), record);
-      return record instanceof Uint8Array ? feed.pushJson(record, record) : feed.push(record);
-    });
+    return this.step(() => this.take(record, message, from));
+  }
+
+  /** As `push`, for a query that may call async functions. */
+  pushAndWait(record: unknown, message: KafkaMessage, from: Partition): Promise<Yield> {
+    return this.stepAndWait(() => this.take(record, message, from));
   }
 
   /** Gives the rows that event time has made ready, and the result so far if that is due. */
-  tick(): Yield {
-    return this.step(() => this.due());
+  tick(): Promise<Yield> {
+    return this.stepAndWait(() => this.due());
   }
 
   close(): void {
@@ -81,6 +80,14 @@ export class Stream {
     run.warnings.end();
   }
 
+  private take(record: unknown, message: KafkaMessage, from: Partition): Task | undefined {
+    const { feed } = this;
+    this.current = [message, from];
+    if (!feed.isWanted) return undefined;
+    if (typeof record === 'string') return feed.pushJson(Buffer.from(record), record);
+    return record instanceof Uint8Array ? feed.pushJson(record, record) : feed.push(record);
+  }
+
   private *due(): Task {
     yield* this.run.tick();
     yield* this.pulse?.beat() ?? [];
@@ -90,6 +97,19 @@ export class Stream {
     this.given = { rows: [], faults: [] };
     const task = start();
     if (task) performNow(task, this.run.warnings.raised);
+    return this.given;
+  }
+
+  /** No call is left open, so that each row is known to be its message's, and none is missing from a snapshot. */
+  private async stepAndWait(start: () => Task | undefined): Promise<Yield> {
+    const { run } = this;
+    this.given = { rows: [], faults: [] };
+    const task = start();
+    if (task) await run.perform(task);
+    for (let awaited = run.execution.awaited; awaited; awaited = run.execution.awaited) {
+      await awaited;
+      await run.perform(this.feed.giveReady());
+    }
     return this.given;
   }
 }
