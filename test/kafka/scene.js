@@ -16,6 +16,12 @@ export const PARTITIONS = 4;
 const WAIT_MS = 90_000;
 const OWN_BROKERS = process.env.KAFKA_BROKERS?.split(',');
 
+// The tests spend their time waiting for groups to form, so several run at once.
+t.jobs = 8;
+t.setTimeout(0);
+// A KafkaJS consumer that a test leaves in mid-restart would try its brokers for ever.
+t.teardown(() => setTimeout(() => process.exit(), 5000).unref());
+
 /** Nothing here waits for a time, only for what must come true. */
 export async function until(condition) {
   const deadline = Date.now() + WAIT_MS;
