@@ -59,6 +59,6 @@ t.test('queries', async (t) => {
 });
 
 t.test('commands', async (t) => {
-  for (const name of ['untyped', 'files', 'streaming'])
+  for (const name of ['untyped', 'files', 'streaming', 'long-runs'])
     await allHoldAtOnce(t, name, readLines(`conformance/commands/${name}.jsonl`), commandFault);
 });

@@ -38,6 +38,8 @@ async function main(args: readonly string[]): Promise<number> {
     if (flags.out !== undefined)
       throw cannotExport('--out', 'Put INSERT OVERWRITE DIRECTORY before its last statement.');
     const { sql, options, files } = request;
+    const endless = (['follow', 'checkpoint'] as const).find((name) => flags[name]);
+    if (endless) throw cannotExport(`--${endless}`, 'The script is a batch job.');
     return shown(toSparkScript({ sql, options, cellParams: flags.param ?? {}, files }));
   }
   return flags.explain ? shown(explainQuery(request)) : runQuery(request);

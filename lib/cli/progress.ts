@@ -57,7 +57,8 @@ export class Progress {
     const { job, sources } = this;
     if (job.run?.editions) clearInterval(this.timer);
     if (!job.run || job.run.editions || performance.now() - this.lastWrite < PATIENCE_MS) return;
-    if (sources.some(({ live }) => live)) {
+    // Files that are followed are no sources.
+    if (sources.length === 0 || sources.some(({ live }) => live)) {
       this.stop();
       if (job.run.program.waits) tell(WAITING_NOTE);
       return;

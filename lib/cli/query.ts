@@ -12,13 +12,15 @@ import { NODE_HOST } from '../hosts/node/host.js';
 import { sourcesAt } from '../hosts/node/source.js';
 import { threadStarter, usableCores } from '../hosts/node/threads.js';
 import { parseSchema } from '../parser/index.js';
+import { Checkpoints } from './checkpoints.js';
 import { nothingIsPiped, openSources, standsAlone, textSource } from './input.js';
+import { checkLongRunFlags, followerOf, follows, outputTo, withoutOwnFiles } from './long-runs.js';
 import { escapeLines, tell, warn } from './messages.js';
 import { OutFile } from './out-file.js';
 import { isClosedPipe, standardOutput, tableStyle } from './output.js';
 import { refuseOverwrites } from './overwrite.js';
 import { progressOf } from './progress.js';
-import { Rejects } from './rejects.js';
+import { Rejects, rejectsIn } from './rejects.js';
 import type { Request } from './request.js';
 import { statsOf } from './stats.js';
 import { STATUS } from './usage.js';
@@ -82,11 +84,19 @@ export async function runQuery(request: Request): Promise<number> {
   const { flags } = request;
   const started = performance.now();
   refuseOverwrites(request);
+  checkLongRunFlags(request);
   const { statement, options, tables, startThread } = await prepareRequest(request);
   const alone = request.files.length === 0 && nothingIsPiped() && standsAlone(statement);
-  const sources = alone ? [textSource('{}')] : openSources(request.files, options.encoding);
-  const file = flags.out === undefined ? undefined : new OutFile(flags.out);
-  const rejects = flags.rejects === undefined ? undefined : new Rejects(flags.rejects);
+  const checkpoints =
+    flags.checkpoint === undefined ? undefined : await Checkpoints.open(flags.checkpoint, request);
+  const { declared } = statement.parts;
+  const endless = follows(request)
+    ? followerOf(request, { ...options.reading, declared }, checkpoints)
+    : undefined;
+  const given = endless ? [] : alone ? [textSource('{}')] : openSources(request.files, options.encoding);
+  const sources = checkpoints ? withoutOwnFiles(given, request) : given;
+  const file = flags.out === undefined || checkpoints ? undefined : new OutFile(flags.out);
+  const rejects = rejectsFor(flags.rejects, checkpoints);
   const job: Job = new Job(
     statement,
     sources,
@@ -95,10 +105,10 @@ export async function runQuery(request: Request): Promise<number> {
       reading: alone ? inputOptionsOf({ input: 'ndjson' }) : options.reading,
       onError: rejects ? (error) => rejects.keep(error, job.layoutNamed(error.source)) : options.onError,
     },
-    { tables, startThread },
+    { tables, startThread, endless, keeper: checkpoints },
   );
   try {
-    const status = await execute(job, sources, file);
+    const status = await execute(job, sources, file, checkpoints);
     // A failure to keep the rejects fails the run, so they come first.
     await rejects?.close();
     if (status === STATUS.success) await file?.commit();
@@ -109,18 +119,33 @@ export async function runQuery(request: Request): Promise<number> {
   }
 }
 
-async function execute(job: Job, sources: readonly ByteSource[], file: OutFile | undefined): Promise<number> {
-  const output = file ?? standardOutput();
+function rejectsFor(
+  path: string | undefined,
+  checkpoints: Checkpoints | undefined,
+): Pick<Rejects, 'keep' | 'close'> | undefined {
+  if (checkpoints?.rejects) return rejectsIn(checkpoints.rejects);
+  return path === undefined ? undefined : new Rejects(path);
+}
+
+async function execute(
+  job: Job,
+  sources: readonly ByteSource[],
+  file: OutFile | undefined,
+  checkpoints: Checkpoints | undefined,
+): Promise<number> {
+  const output = file ?? (checkpoints?.out ? outputTo(checkpoints.out) : standardOutput());
   const progress = progressOf(job, sources);
-  let interrupted = false;
+  let interrupted: number | undefined;
   const abandoned = new Promise<void>((resolve) => {
-    // With the listener gone, a second Ctrl-C ends the process at once.
-    process.once('SIGINT', () => {
-      interrupted = true;
+    const interrupt = (status: number): void => {
+      interrupted = status;
       progress?.stop();
       if (job.run && !file) job.interrupt();
       else resolve();
-    });
+    };
+    // With the listener gone, a second Ctrl-C ends the process at once.
+    process.once('SIGINT', () => interrupt(STATUS.interrupted));
+    if (checkpoints) process.on('SIGTERM', () => interrupt(STATUS.terminated));
   });
   try {
     await Promise.race([job.execute(progress?.guarding(output) ?? output), output.failure, abandoned]);
@@ -134,7 +159,9 @@ async function execute(job: Job, sources: readonly ByteSource[], file: OutFile |
   await setImmediate();
   if (!interrupted) return STATUS.success;
   if (file) tell(`Interrupted. ${quoted(file.path)} is left as it was.`);
+  else if (job.run && checkpoints && !checkpoints.givesPartialResult(job.run))
+    tell('Interrupted. The same command goes on from here.');
   else if (job.run?.program.waits)
     tell(`Interrupted. This result is partial: it covers ${counted(job.run.stats.records, 'record')}.`);
-  return STATUS.interrupted;
+  return interrupted;
 }

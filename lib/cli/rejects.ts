@@ -3,6 +3,7 @@ import { createWriteStream, openSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { SqlxError } from '../errors/error.js';
 import type { SourceLayout } from '../formats/format.js';
+import type { GrowingFile } from '../hosts/node/checkpoint/growing-file.js';
 import { ioError } from '../hosts/node/io-error.js';
 import { lazyPackage } from '../platform/packages.js';
 
@@ -54,6 +55,14 @@ export class Rejects {
     this.lines.end();
     return this.written;
   }
+}
+
+/** Rejects that are part of each checkpoint, and so must be written at once. */
+export function rejectsIn(file: GrowingFile): Pick<Rejects, 'keep' | 'close'> {
+  return {
+    keep: (error, layout) => void file.write(Buffer.from(`${JSON.stringify(rejectOf(error, layout))}\n`)),
+    close: () => Promise.resolve(),
+  };
 }
 
 function rejectOf(error: SqlxError, layout: SourceLayout | undefined): Reject {

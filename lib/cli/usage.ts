@@ -7,6 +7,6 @@ export function usageError(...sentences: readonly (string | undefined)[]): SqlxE
   return queryError('INVALID_OPTION', sentences.filter(Boolean).join(' '));
 }
 
-export const STATUS = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const;
+export const STATUS = { success: 0, failure: 1, usage: 2, interrupted: 130, terminated: 143 } as const;
 
 export const [STDIN, STDOUT, STDERR] = [0, 1, 2];

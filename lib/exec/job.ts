@@ -5,6 +5,7 @@ import { isParallel } from '../physical/explain.js';
 import type { Pipeline } from '../physical/plan.js';
 import { FileTables, notesOfSources, openSources, schemaOfSources } from './file-tables.js';
 import type { StartThread } from './host.js';
+import type { EndlessInput, Keeper } from './long-runs/parts.js';
 import { Pulse } from './long-runs/pulse.js';
 import type { RunOptions } from './options.js';
 import type { Program } from './program.js';
@@ -22,6 +23,9 @@ export interface JobParts {
   readonly tables?: FileTables | undefined;
   /** Without it the job stays on this thread. */
   readonly startThread?: StartThread | undefined;
+  /** Takes the place of the sources. */
+  readonly endless?: EndlessInput | undefined;
+  readonly keeper?: Keeper | undefined;
 }
 
 /** Runs a statement over files and pipes: it finds their formats, binds the query to them, and reads them. */
@@ -54,7 +58,8 @@ export class Job {
   async bind(): Promise<Program> {
     const { statement, options } = this;
     const { declared } = statement.parts;
-    this.input = await openSources(this.sources, { ...options.reading, declared }, options.host);
+    this.input = await (this.parts.endless?.open() ??
+      openSources(this.sources, { ...options.reading, declared }, options.host));
     try {
       const input = { ...schemaOfSources(this.input, declared), size: this.sizeToPlanBy() };
       return await this.tables.compiling(statement, () => statement.programFor(input));
@@ -79,9 +84,11 @@ export class Job {
         outlet,
       );
       this.run = run;
+      this.input = this.parts.keeper?.begin(run, this.input) ?? this.input;
       await this.drive(run);
     } finally {
       this.pool?.close();
+      this.parts.endless?.close();
       this.run?.close();
       tables.close();
       for (const source of this.sources) source.close();
@@ -91,7 +98,10 @@ export class Job {
   /** How the source of this name is written, once the query is bound. */
   layoutNamed(name: string | undefined): SourceLayout | undefined {
     const all = [...this.input, ...[...this.tables.sources.values()].flat()];
-    return this.layouts(all.filter(({ source }) => source.name === name))[0];
+    return (
+      this.parts.endless?.layoutNamed(name) ??
+      this.layouts(all.filter(({ source }) => source.name === name))[0]
+    );
   }
 
   /** Stops reading. The job then ends as if the input had, with the rows that it has. */
@@ -104,6 +114,9 @@ export class Job {
   private sizeToPlanBy(): number | undefined {
     const isKnown = this.sources.every(({ live, size }) => !live && size !== undefined);
     if (!isKnown || this.sources.length === 0 || this.statement.parts.tables.size === 0) return undefined;
+    // A checkpoint must fit the plan though the files grow, and under a watermark the rows must keep their order.
+    const { sql, watermark } = this.statement.parts;
+    if (this.parts.keeper || watermark !== undefined || /\bwatermark\b/i.test(sql)) return undefined;
     return this.sources.reduce((sum, { size = 0 }) => sum + size, 0);
   }
 
@@ -112,8 +125,10 @@ export class Job {
       run.begin(notesOfSources([...this.input, ...[...this.tables.sources.values()].flat()])),
     );
     try {
-      for (let scan = await run.perform(run.advance()); scan; scan = await run.perform(run.advance()))
-        await this.read(run, scan);
+      for (let scan = await run.perform(run.advance()); scan; scan = await run.perform(run.advance())) {
+        if (tableOf(scan) !== undefined) await this.read(run, scan);
+        else if (!(await this.readInput(run, scan))) return await run.perform(run.end());
+      }
     } catch (error) {
       // Every row before an error is delivered first.
       await run.perform(run.idle());
@@ -121,7 +136,18 @@ export class Job {
     }
   }
 
-  private async read(run: Run, pipeline: Pipeline): Promise<void> {
+  /** Says whether the run is to go on to the rows that wait for the end. */
+  private async readInput(run: Run, pipeline: Pipeline): Promise<boolean> {
+    const { keeper, endless } = this.parts;
+    run.stats.records = 0;
+    const pulse = Pulse.of(run, keeper ? [keeper.resume(run)] : [], (copy, scan) => this.readFor(copy, scan));
+    await (endless ? endless.read(run, pipeline, pulse) : this.read(run, pipeline, pulse));
+    if (!keeper) return true;
+    await run.perform(keeper.save(run));
+    return !run.interrupted || keeper.givesPartialResult(run);
+  }
+
+  private async read(run: Run, pipeline: Pipeline, pulse?: Pulse): Promise<void> {
     const table = tableOf(pipeline);
     const sources = table === undefined ? this.input : (this.tables.sources.get(table) ?? []);
     const pass = new Pass(run, pipeline, sources, (bytes) => {
@@ -136,7 +162,7 @@ export class Job {
       : undefined;
     const pool = isParallel(pass.pipeline) ? this.poolFor(run) : undefined;
     this.pass = pass;
-    if (table === undefined) pass.pulse = Pulse.of(run, [], (copy, scan) => this.readFor(copy, scan));
+    pass.pulse = pulse;
     try {
       if (pass.isWanted) await (pool ? new Scheduler(pass, pool).run() : pass.readInOrder());
       pass.noteSightings();

@@ -219,7 +219,8 @@ export class Run {
     this.memory.close();
   }
 
-  private *end(): Task {
+  /** Ends the output with the rows that it has. */
+  *end(): Task {
     yield* this.editions?.end() ?? this.delivery.end(() => this.shareTime());
     this.warnings.end();
   }

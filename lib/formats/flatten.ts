@@ -24,6 +24,8 @@ export function flattening(
       independentRows: false,
       separatorLength: writer.separatorLength ?? 0,
       ...(writer.open && { open: writer.open.bind(writer) }),
+      ...((writer.independentRows || writer.save) && { save: () => writer.save?.() }),
+      resume: (saved) => writer.resume?.(saved),
       begin: () => writer.begin(),
       write: (row) => writer.write(flatten(row)),
       idle: () => writer.idle?.(),

@@ -22,6 +22,9 @@ export interface RowWriter {
   /** Called after the last row and before `end`: writes what it has kept. The output may be taken at each step. */
   finish?(): Iterable<unknown>;
   end(hasRows: boolean): void;
+  /** For a checkpoint: what later rows depend on, as JSON. A new writer that has begun takes it in `resume`. */
+  save?(): unknown;
+  resume?(saved: unknown): void;
   /** Whether each row's bytes depend on that row alone, so that threads can write rows apart. */
   readonly independentRows: boolean;
   /** Whether it takes `Verbatim` values. */

@@ -31,6 +31,7 @@ export async function execute(
     threads = 1,
     onError,
     tableFiles = {},
+    keeper,
     wrapThreads = (start) => start,
     ...options
   } = {},
@@ -55,7 +56,7 @@ export async function execute(
     for (const [name, path] of Object.entries(tableFiles))
       await tables.add(name, sourcesAt(path), tableOptions(runOptions.reading));
     const startThread = wrapThreads(threadStarter(WORKER, { sql, options, extras }));
-    job = new Job(prepare(sql, options, extras), sources, runOptions, { tables, startThread });
+    job = new Job(prepare(sql, options, extras), sources, runOptions, { tables, startThread, keeper });
     await job.execute(outlet);
   } catch (error) {
     if (!(error instanceof SqlxError))

@@ -30,7 +30,7 @@ export class Pulse {
   ) {
     const pauses = chores.map((chore) => chore.pauseMs(0));
     this.schedule = chores.map((chore, index) => ({ chore, dueAt: performance.now() + pauses[index] }));
-    this.beatMs = Math.max(1, Math.min(LONGEST_BEAT_MS, ...pauses));
+    this.beatMs = Math.min(LONGEST_BEAT_MS, ...pauses);
   }
 
   /** Undefined where there is nothing to do. */

@@ -1,7 +1,9 @@
 // Cuts sources into splits. For threads each ends where a line does, since a record most likely starts there.
+
 import type { StreamLayout } from '../../formats/format.js';
 import { LINE_FEED } from '../../values/json/characters.js';
 import type { Files } from '../host.js';
+import { startOf } from './bookmark.js';
 import type { SourceInfo, Split } from './split.js';
 
 const PROBE_SIZE = 4096;
@@ -10,7 +12,7 @@ const MOST_PROBES = 16;
 
 /** `size` gives the bytes that the next one should have. */
 export function* rangesOf(source: SourceInfo, files: Files, size: () => number): Iterable<Split> {
-  const { start, opener } = source.layout as StreamLayout;
+  const [start, { opener }] = [startOf(source), source.layout as StreamLayout];
   const file = source.file as NonNullable<SourceInfo['file']>;
   const probe = Buffer.allocUnsafe(PROBE_SIZE);
   const lineStartFrom = (from: number): number => {
@@ -37,7 +39,7 @@ export function* rangesOf(source: SourceInfo, files: Files, size: () => number):
 
 /** Each chunk as it comes, less the header. Its bytes are lent. */
 export async function* chunksOf(source: SourceInfo, chunks: AsyncIterable<Uint8Array>): AsyncIterable<Split> {
-  const first = (source.layout as StreamLayout).start.offset;
+  const first = startOf(source).offset;
   let [offset, read] = [first, 0];
   const split = (bytes: Uint8Array, isLast: boolean): Split => {
     offset += bytes.length;

@@ -1,7 +1,6 @@
 import { Batch } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
 import { mergeSuspicions } from '../../errors/warnings.js';
-import type { StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
 import type { WantedField } from '../../formats/reader.js';
 import type { Pipeline } from '../../physical/plan.js';
@@ -9,6 +8,7 @@ import type { Scan } from '../../tree/plan.js';
 import type { Files } from '../host.js';
 import type { Pulse } from '../long-runs/pulse.js';
 import { type Run, tableOf } from '../run.js';
+import { moveOn, startOf } from './bookmark.js';
 import { chunksOf, rangesOf } from './cut.js';
 import { fieldTestsOf } from './field-tests.js';
 import type { OpenedSource, SourceInfo, Split } from './split.js';
@@ -33,6 +33,8 @@ export class Pass {
   private line = 1;
   /** Whether this thread's reader stands where the next split starts. */
   private isInPlace = false;
+  /** How many of the next records an earlier run has read. */
+  private alreadyRead = 0;
   private readonly handles = new Set<number>();
   private readonly kinds = new Map<string, number>();
   private readonly accepted = new Page();
@@ -48,7 +50,6 @@ export class Pass {
     this.pipeline = execution.route(planned);
     this.fields = run.warnings.observer.fieldsFor(planned.source as Scan);
     this.counts = tableOf(planned) === undefined ? run.stats : { records: 0 };
-    this.counts.records = 0;
     this.reader = new SplitReader({
       fields: this.fields,
       settings: program.settings,
@@ -84,7 +85,7 @@ export class Pass {
     const { host } = this.run.options;
     const use = this.run.isReadAgain(this.planned) ? 'again' : 'last';
     for (const opened of this.sources) {
-      if (opened.layout === 'empty') continue;
+      if (opened.layout === 'empty' || opened.bookmark?.isDone) continue;
       try {
         const source = this.open(opened, opened.layout);
         if (inputNamed(source.layout.format).access === 'file')
@@ -107,7 +108,8 @@ export class Pass {
       run.lineShift = 0;
       for (const position of reader.blocks(split)) {
         this.position = position;
-        await run.perform(this.runBlock());
+        if (this.alreadyRead > 0) this.alreadyRead = reader.skip(this.alreadyRead);
+        if (this.alreadyRead === 0) await run.perform(this.runBlock(split.source));
         if (this.pulse?.isDue) await run.perform(this.pulse.beat());
         if (!this.isWanted) return;
       }
@@ -131,6 +133,7 @@ export class Pass {
     const { run, accepted } = this;
     const { raised, observer } = run.warnings;
     this.begin(split);
+    if (this.alreadyRead > 0) return this.read(split);
     for (const [key, warning] of attempt.warnings) if (!raised.has(key)) raised.set(key, warning);
     mergeSuspicions(raised, attempt.suspicions);
     if (attempt.records > 0) observer.note(tableOf(this.planned), attempt.sightings);
@@ -144,6 +147,12 @@ export class Pass {
     this.line += attempt.lines;
     this.isInPlace = false;
     if (split.kind !== 'part') this.position = split.end;
+    const canRestart = split.kind !== 'part' && !split.isLast;
+    moveOn(
+      split.source.bookmark,
+      attempt.records,
+      canRestart ? { offset: split.end, line: this.line } : undefined,
+    );
     this.finish(split);
     if (this.pulse?.isDue) await run.perform(this.pulse.beat());
   }
@@ -185,15 +194,17 @@ export class Pass {
     return run.deliver(this.pulse ? run.execution.giveAwaited('all', this.pipeline.sink) : []);
   }
 
-  private *runBlock(): ReturnType<Run['deliver']> {
-    const { run } = this;
+  private *runBlock({ bookmark }: SourceInfo): ReturnType<Run['deliver']> {
+    const { run, counts, reader } = this;
     if (run.tablesAreStale) yield* run.refreshTables(this.planned);
-    yield* run.deliver(run.execution.pump(this.reader.runner, this.counts));
+    const before = counts.records;
+    yield* run.deliver(run.execution.pump(reader.runner, counts));
     yield* this.readyForBeat();
+    if (bookmark) moveOn(bookmark, counts.records - before, reader.restartPoint);
     yield* run.shareTime();
   }
 
-  private open({ source, options }: OpenedSource, layout: SourceInfo['layout']): SourceInfo {
+  private open({ source, options, bookmark }: OpenedSource, layout: SourceInfo['layout']): SourceInfo {
     const { seekable, name, partition } = source;
     const file = seekable && {
       handle: (this.run.options.host.files as Files).open(seekable.path),
@@ -206,7 +217,7 @@ export class Pass {
         ? String(this.kinds.size)
         : JSON.stringify([layout, partition?.map(({ name, type }) => [name, type])]);
     if (!this.kinds.has(key)) this.kinds.set(key, this.kinds.size);
-    return { name, layout, options, partition, file, kind: this.kinds.get(key) as number };
+    return { name, layout, options, partition, bookmark, file, kind: this.kinds.get(key) as number };
   }
 
   private partsOf(source: SourceInfo): Split[] {
@@ -223,7 +234,9 @@ export class Pass {
 
   private begin({ source, isFirst }: Split): void {
     this.run.source = source.name;
-    if (isFirst) this.line = (source.layout as StreamLayout).start?.line ?? 1;
+    if (!isFirst) return;
+    this.line = startOf(source)?.line ?? 1;
+    this.alreadyRead = source.bookmark?.passed ?? 0;
   }
 
   private finish(split: Split): void {
@@ -232,6 +245,7 @@ export class Pass {
     for (const note of this.tail.follow(split, options.host.files))
       if (!warnings.raised.has(note.code)) warnings.raised.set(note.code, note);
     if (!isLast) return;
+    if (source.bookmark) source.bookmark.isDone = true;
     this.isClean = true;
     this.position = 0;
     this.release(source);

@@ -9,6 +9,8 @@ import type { Settings } from '../../values/value.js';
 import type { Files } from '../host.js';
 import { type Sightings, sightingsOf } from '../observer.js';
 import type { Facts, Rows, Runner } from '../pipeline/runner.js';
+import { skipRecords } from '../tables.js';
+import type { Bookmark } from './bookmark.js';
 import { randomAccess, shrunk } from './layout.js';
 import { BLOCK_SIZE, type SourceInfo, type Split } from './split.js';
 
@@ -59,6 +61,28 @@ export class SplitReader {
     if (split.kind === 'part' || split.isLast) return true;
     const { offset, resumable } = this.cursor as ByteReader;
     return offset === split.end && resumable && (split.source.layout as StreamLayout).splittable;
+  }
+
+  /** Where it stands between batches, if a new reader could start there. */
+  get restartPoint(): Bookmark['start'] {
+    const { offset, nextLine, resumable } = this.cursor as ByteReader;
+    return resumable && (this.source?.layout as StreamLayout | undefined)?.splittable
+      ? { offset, line: nextLine }
+      : undefined;
+  }
+
+  /** Passes over records, good or bad, and gives how many of `count` are still to come. */
+  skip(count: number): number {
+    let left = count;
+    skipRecords(() => {
+      if (left === 0) return false;
+      // A bad record throws, and so counts.
+      left--;
+      if (this.cursor.next()) return true;
+      left++;
+      return false;
+    });
+    return left;
   }
 
   /** Gets ready for a split that starts a record, on the given line. */

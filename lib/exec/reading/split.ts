@@ -1,6 +1,7 @@
 import type { RandomAccess, SourceLayout } from '../../formats/format.js';
 import type { InputOptions } from '../../formats/options.js';
 import type { Partition } from '../../formats/partition.js';
+import type { Bookmark } from './bookmark.js';
 import type { ByteSource } from './source.js';
 
 /** A source whose start has been read. */
@@ -8,6 +9,7 @@ export interface OpenedSource {
   readonly source: ByteSource;
   readonly layout: SourceLayout | 'empty';
   readonly options: InputOptions;
+  readonly bookmark?: Bookmark | undefined;
 }
 
 /** What a thread must know of a source to read it. It is plain data. */
@@ -15,6 +17,7 @@ export interface SourceInfo {
   readonly name: string | undefined;
   readonly layout: SourceLayout;
   readonly options: InputOptions;
+  readonly bookmark?: Bookmark | undefined;
   readonly partition?: Partition | undefined;
   /** Sources of one kind can share a reader, and the code that was compiled for it. */
   readonly kind: number;

@@ -87,6 +87,16 @@ class DelimitedWriter implements RowWriter {
     for (; this.emptyRecords > 0; this.emptyRecords--) this.endLine();
   }
 
+  save(): [names: string[], emptyRecords: number] {
+    return [this.columns.fixed ? [] : this.columns.list.map(({ name }) => name), this.emptyRecords];
+  }
+
+  resume(saved: unknown): void {
+    const [names, emptyRecords] = saved as ReturnType<DelimitedWriter['save']>;
+    for (const name of names) this.columns.add(name);
+    this.emptyRecords = emptyRecords;
+  }
+
   /** Matches a record's keys to the header, which the first record makes. */
   private placeRecord(row: OutputRow): OutputRow {
     const { columns } = this;

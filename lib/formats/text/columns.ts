@@ -50,7 +50,7 @@ export class Columns {
     return !(this.isFlattened && isVacantParent(name, value, this.positions.keys()));
   }
 
-  private add(name: string): number {
+  add(name: string): number {
     this.positions.set(name, this.list.length);
     return this.list.push({ name, type: VARIANT, textOf: this.variantText }) - 1;
   }

@@ -38,7 +38,7 @@ export class TemporaryFile implements SpillFile {
   }
 }
 
-function openNameless(): number {
+export function openNameless(): number {
   const path = join(tmpdir(), `sqlx-${crypto.randomUUID()}`);
   if (process.platform === 'win32') return openSync(path, NEW_FILE | REMOVE_ON_CLOSE, OWNER_ONLY);
   const descriptor = openSync(path, NEW_FILE, OWNER_ONLY);
