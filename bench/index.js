@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { OUTPUT } from './measure.js';
 import { publishChart, publishSection } from './publish.js';
 import { kafka } from './suites/kafka.js';
+import { checkpoints, watermarks } from './suites/long-runs.js';
 import { memory } from './suites/memory.js';
 import { objects } from './suites/objects.js';
 import { parquet } from './suites/parquet.js';
@@ -22,6 +23,8 @@ const SUITES = {
   parquet,
   objects,
   memory,
+  watermarks,
+  checkpoints,
   startup,
   latency,
   predicates,

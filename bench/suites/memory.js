@@ -6,7 +6,7 @@ import { WORKLOADS } from '../workloads.js';
 
 const FILTER_BAR_MB = 150;
 /** Ten times the input may take this much more memory and count as flat: V8 sizes its heap by how long it has run. */
-const FLAT = 1.25;
+export const FLAT = 1.25;
 
 export function memory({ scale }) {
   const filter = (...args) => watchedSqlx(WORKLOADS.filter.sql, ...args);
