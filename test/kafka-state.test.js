@@ -249,3 +249,10 @@ t.test('async functions, sessions and keys that are forgotten pass through a sna
     );
   }
 });
+
+t.test("the scope 'topic' is refused to a member that another leads", async (t) => {
+  const member = await new FakeGroup([[]]).start('SELECT DISTINCT n', { scope: 'topic' });
+  member.isLeader = false;
+  await member.assign(0);
+  await t.rejects(member.done, { code: 'KAFKA_PARTITIONS_SHARED', message: /shares its group/ });
+});

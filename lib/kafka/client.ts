@@ -66,7 +66,7 @@ export interface KafkaJsEvents {
   'consumer.connect': unknown;
   'consumer.rebalancing': unknown;
   'consumer.crash': { error: Error & { retryTime?: number }; restart: boolean };
-  'consumer.group_join': { groupId: string; memberAssignment: Record<string, number[]> };
+  'consumer.group_join': { groupId: string; isLeader: boolean; memberAssignment: Record<string, number[]> };
 }
 
 /** Gives what removes the listener. */

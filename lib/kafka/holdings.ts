@@ -26,8 +26,10 @@ export class Holdings {
   }
 
   /** State that the member keeps through a rebalance stays in memory. */
-  async assign(partitions: readonly Partition[]): Promise<void> {
-    if (this.state.scope === 'topic' && partitions.length === 0) throw notWhole('any partition');
+  async assign(partitions: readonly Partition[], hasPeers = false): Promise<void> {
+    // Another member may have all of another topic, which no gap would show.
+    if (this.state.scope === 'topic' && hasPeers) throw notWhole('shares its group');
+    if (this.state.scope === 'topic' && partitions.length === 0) throw notWhole('was given none');
     const names = new Set(partitions.map((partition) => this.nameFor(partition)));
     for (const name of this.byName.keys()) if (!names.has(name)) this.drop(name);
     for (const partition of partitions)
@@ -72,11 +74,11 @@ function checkWhole(given: readonly Partition[], known: readonly Partition[]): v
     [partition, Math.max(0, partition - 1)].map((partition) => ({ topic, partition })),
   );
   const missing = implied.find((partition) => !names.has(nameOf(partition)));
-  if (missing) throw notWhole(describePartition(missing));
+  if (missing) throw notWhole(`was not given ${describePartition(missing)}`);
 }
 
-function notWhole(missing: string): Error {
-  const reason = `With the scope 'topic' one member must read every partition, but this one was not given ${missing}.`;
+function notWhole(how: string): Error {
+  const reason = `With the scope 'topic' one member must read every partition, but this one ${how}.`;
   return runError('KAFKA_PARTITIONS_SHARED', reason, {
     hint: "Run one member in the group, or use the scope 'partition' to share the work.",
   });

@@ -18,6 +18,7 @@ const RESTART_MS = 300;
 
 export class KafkaJsMember implements Member {
   groupId: string | undefined;
+  hasPeers = false;
 
   constructor(private readonly consumer: KafkaJsConsumer) {}
 
@@ -40,8 +41,9 @@ export class KafkaJsMember implements Member {
         wake(error.retryTime ?? RESTART_MS);
       }),
       consumer.on('consumer.rebalancing', () => listener.rebalancing()),
-      consumer.on('consumer.group_join', ({ payload: { groupId, memberAssignment } }) => {
+      consumer.on('consumer.group_join', ({ payload: { groupId, isLeader, memberAssignment } }) => {
         this.groupId = groupId;
+        this.hasPeers = !isLeader;
         const topics = Object.entries(memberAssignment);
         listener.assigned(topics.flatMap(([topic, all]) => all.map((partition) => ({ topic, partition }))));
       }),

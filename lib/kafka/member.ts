@@ -16,6 +16,8 @@ export interface Listener {
 export interface Member {
   /** Known once it has joined, if the client tells. */
   readonly groupId?: string | undefined;
+  /** True if the group is known to have another member. */
+  readonly hasPeers?: boolean;
   /** Joins the group, and resolves once it has left. */
   run(listener: Listener): Promise<void>;
   /** Commits from within a batch, where a failure is the consumer's to deal with. */

@@ -53,7 +53,7 @@ export class StatefulRelay extends Relay {
   }
 
   protected async takeOver(partitions: readonly Partition[]): Promise<void> {
-    await this.holdings.assign(partitions);
+    await this.holdings.assign(partitions, this.member.hasPeers);
     this.isRebalancing = false;
     this.turns.takeFreeMs();
   }

@@ -54,7 +54,8 @@ async function secondIsUpset(scene, upset) {
   return run;
 }
 
-const REFUSED = /authoriz/i;
+/** Confluent's client may first tell of the messages that it has dropped for the refusal. */
+const REFUSED = /authoriz|purged/i;
 const FATAL_STEPS = {
   AddOffsetsToTxn: 'GROUP_AUTHORIZATION_FAILED',
   TxnOffsetCommit: 'GROUP_AUTHORIZATION_FAILED',

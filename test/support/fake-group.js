@@ -49,6 +49,7 @@ export class FakeGroup {
 class FakeMember {
   controller = new AbortController();
   isKilled = false;
+  isLeader = true;
   #listeners = new Map();
   #positions = new Map();
   #sought = new Set();
@@ -85,7 +86,7 @@ class FakeMember {
       partitions.map((partition) => [partition, this.group.committed.get(partition) ?? 0]),
     );
     this.#listeners.get('consumer.group_join')({
-      payload: { groupId: 'g', memberAssignment: { in: partitions } },
+      payload: { groupId: 'g', isLeader: this.isLeader, memberAssignment: { in: partitions } },
     });
     await nextTurn();
   }
