@@ -1,7 +1,8 @@
 // Writes each input under bench/data/ the first time that it is wanted.
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import { recordMakers } from './records.js';
 
 const FOLDER = fileURLToPath(new URL('data', import.meta.url));
@@ -14,6 +15,8 @@ const WORKLOAD_FILES = [
   { name: 'fruit.ndjson', kind: 'fruit', rows: FRUIT_ROWS },
   { name: 'events.ndjson', kind: 'event', rows: 1.2e6 },
   { name: 'fruit.csv', kind: 'fruit', rows: 6e6 },
+  { name: 'users.csv', kind: 'user', rows: 1e5 },
+  { name: 'orders.ndjson', kind: 'order', rows: 1.5e6 },
 ];
 
 export function scratchFile(name) {
@@ -23,7 +26,10 @@ export function scratchFile(name) {
 
 export function workloadFile(name, scale) {
   const pathOf = (file) => scratchFile(scale === 1 ? file : `${scale}x-${file}`);
-  if (!existsSync(pathOf(name))) {
+  if (existsSync(pathOf(name))) return pathOf(name);
+  if (name.endsWith('.gz')) {
+    writeFileSync(pathOf(name), gzipSync(readFileSync(workloadFile(name.slice(0, -3), scale))));
+  } else {
     const makers = recordMakers();
     for (const file of WORKLOAD_FILES)
       write(pathOf(file.name), Math.ceil(file.rows * scale), makers[file.kind]);

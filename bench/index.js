@@ -11,14 +11,17 @@ import { parquet } from './suites/parquet.js';
 import { predicates } from './suites/predicates.js';
 import { latency, startup } from './suites/response.js';
 import { scaling } from './suites/scaling.js';
-import { files, oneCore, pipe, state } from './suites/speed.js';
+import { everyday, files, oneCore, orders, pipe } from './suites/speed.js';
+import { spill } from './suites/spill.js';
 import { markdownOf } from './table.js';
 import { PEERS } from './tools.js';
 
 const SUITES = {
   files,
   'one-core': oneCore,
-  state,
+  everyday,
+  orders,
+  spill,
   pipe,
   parquet,
   objects,

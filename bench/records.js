@@ -70,5 +70,28 @@ export function recordMakers() {
   const sensor = (id) => ({ sensor: id, site: pick(PLAIN) });
   const message = (id) => ({ id, text: `${text(4)} ${codeWord(id % 20_000)} ${text(4)}` });
 
-  return { fruit, event, reading, sensor, message };
+  const user = (id) => ({
+    id,
+    email: `${pick(PLAIN)}${id}@example.com`,
+    country: pick(['DE', 'FR', 'JP', 'US', 'BR', 'IN']),
+  });
+
+  /** A shop's order: long keys, a nested customer, and a list of objects. */
+  const order = (id) => {
+    const customer = below(200_000);
+    return {
+      id,
+      region: pick(['emea-north', 'emea-south', 'americas', 'asia-pacific']),
+      status: pick(['placed', 'paid', 'shipped', 'returned']),
+      customer: { id: customer, email: `${codeWord(customer)}@example.com`, tier: 1 + (customer % 3) },
+      lines: Array.from({ length: 1 + below(3) }, () => ({
+        sku: codeWord(below(5000)),
+        count: 1 + below(4),
+      })),
+      total: below(50_000) / 100,
+      weight: below(9000),
+    };
+  };
+
+  return { fruit, event, user, order, reading, sensor, message };
 }

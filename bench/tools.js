@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -19,16 +20,35 @@ function packageVersion(name) {
   return JSON.parse(readFileSync(path(`../node_modules/${name}/package.json`))).version;
 }
 
-export const SQLX = { label: 'sqlx', command: ({ sql }, file) => [NODE, LAUNCHER, sql, file] };
+const tableName = (file) => basename(file).replace(/^.*x-|\..*/g, '');
+const outputOf = ({ output }, file) => output ?? (isCsv(file) ? 'csv' : 'json');
+
+/** A workload's `tables` are paths here. A `file` of `-` is standard input. */
+export const SQLX = {
+  label: 'sqlx',
+  command: ({ sql, tables = [], flags = [], ...workload }, file) => [
+    ...[NODE, LAUNCHER, sql, file, '-o', outputOf(workload, file) === 'csv' ? 'csv' : 'ndjson'],
+    ...tables.flatMap((table) => ['--table', `${tableName(table)}=${table}`]),
+    ...flags,
+  ],
+};
 
 /** A `slow` peer runs once. `command` gives undefined for a workload that the peer cannot do. */
 export const PEERS = {
   duckdb: {
     label: 'DuckDB',
     version: () => commandVersion('duckdb'),
-    command({ sql, oneCore }, file) {
-      const query = sql.replace('FROM t', `FROM '${file.replaceAll("'", "''")}' t`);
-      const copy = `COPY (${query}) TO '/dev/stdout' (FORMAT ${isCsv(file) ? 'csv' : 'json'}, USE_TMP_FILE false)`;
+    command({ sql, duckdb = sql, oneCore, tables = [], ...workload }, file) {
+      const quoted = (path) => `'${path.replaceAll("'", "''")}'`;
+      const input = file === '-' ? "read_json('/dev/stdin')" : quoted(file);
+      const query = tables.reduce(
+        (text, table) =>
+          text.replace(`JOIN ${tableName(table)}`, `JOIN ${quoted(table)} ${tableName(table)}`),
+        duckdb.replace(/FROM t\b/, `FROM ${input} t`),
+      );
+      // DuckDB cannot COPY from a pipe.
+      if (file === '-') return ['duckdb', '-jsonlines', '-c', query];
+      const copy = `COPY (${query}) TO '/dev/stdout' (FORMAT ${outputOf(workload, file)}, USE_TMP_FILE false)`;
       return ['duckdb', '-c', oneCore ? `SET threads = 1; ${copy}` : copy];
     },
   },

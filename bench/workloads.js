@@ -78,9 +78,6 @@ export const WORKLOADS = {
     byHand: averageByService,
   },
   csv: { ...byPrice, file: 'fruit.csv' },
-  sort: { file: 'events.ndjson', sql: 'SELECT trace, ms FROM t ORDER BY ms' },
-  'many groups': { file: 'fruit.ndjson', sql: 'SELECT name, qty, count(*) AS n FROM t GROUP BY name, qty' },
-  distinct: { file: 'fruit.ndjson', sql: 'SELECT count(DISTINCT name) AS n FROM t' },
 };
 
 function averageByService() {

@@ -54,9 +54,7 @@ export function predicates({ scale, runs }) {
       const expected = [...Array(records).keys()].filter(passes).length;
       const { n } = JSON.parse(readFileSync(OUTPUT, 'utf8'));
       if (n !== expected) throw new Error(`${label} passes ${n} rows, and should pass ${expected}.`);
-      const judged = mostRows
-        ? verdict('runs', true)
-        : verdict('under 5 s and 500 MB', cost.seconds < 5 && cost.megabytes < 500);
+      const judged = verdict('under 5 s and 500 MB', cost.seconds < 5 && cost.megabytes < 500);
       return [label, count(records), seconds(cost.seconds), megabytes(cost.megabytes), judged];
     }),
   };

@@ -1,10 +1,16 @@
 // sqlx beside its peers, on the same files.
 import { statSync } from 'node:fs';
 import { workloadFile } from '../data.js';
+import { EVERYDAY, ORDERS } from '../everyday.js';
 import { race, shellWords } from '../measure.js';
 import { megabytes, seconds, times, verdict } from '../table.js';
 import { PEERS, SQLX } from '../tools.js';
 import { WORKLOADS } from '../workloads.js';
+
+export function workloadNamed(name, scale) {
+  const workload = WORKLOADS[name] ?? EVERYDAY[name] ?? ORDERS[name];
+  return { name, ...workload, tables: workload.tables?.map((table) => workloadFile(table, scale)) };
+}
 
 /** `bars` gives, for each workload to run, how many times faster than the `rival` sqlx must be, or null. */
 async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs }) {
@@ -12,7 +18,7 @@ async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs
   const labels = tools.map(({ label }) => label);
   const results = [];
   for (const [name, bar] of Object.entries(bars)) {
-    const workload = { name, ...WORKLOADS[name] };
+    const workload = workloadNamed(name, scale);
     const file = workloadFile(workload.file, scale);
     const medians = await race(
       tools.map((tool) => ({ ...tool, command: commandOf(tool, workload, file) })),
@@ -39,7 +45,7 @@ export function files(settings) {
   return contest(
     {
       caption: 'From a file, on every core. Peers other than DuckDB run once.',
-      bars: { filter: 1.5, needle: 1.5, nested: 1.5, compute: 1, group: 1, csv: 1 },
+      bars: { filter: 1.5, needle: 1.5, nested: 1.5, compute: 1.2, group: 1.2, csv: 1.2 },
       peers: settings.peers,
       rival: PEERS.duckdb,
       commandOf(tool, workload, file) {
@@ -51,17 +57,41 @@ export function files(settings) {
   );
 }
 
-export function state(settings) {
-  return contest(
+/** Adds the geometric mean of the ratios as a last row. */
+async function againstDuckDB(caption, workloads, bar, meanBar, settings) {
+  const table = await contest(
     {
-      caption: 'Queries that hold much in memory, from a file.',
-      bars: { sort: null, 'many groups': null, distinct: null },
+      caption,
+      bars: Object.fromEntries(Object.keys(workloads).map((name) => [name, bar])),
       peers: settings.peers.filter((peer) => peer === PEERS.duckdb),
       rival: PEERS.duckdb,
-      commandOf: (tool, workload, file) => shellWords(tool.command(workload, file)),
+      commandOf: (tool, workload, file) =>
+        workload.pipe
+          ? `${shellWords(['cat', file])} | ${shellWords(tool.command(workload, '-'))}`
+          : shellWords(tool.command(workload, file)),
     },
     settings,
   );
+  if (table.labels.length < 2) return table;
+  const logs = table.results.map(({ medians: [ours, theirs] }) => Math.log(theirs / ours));
+  const mean = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
+  table.rows.push([
+    'Geometric mean',
+    '',
+    '',
+    '',
+    times(mean),
+    meanBar ? verdict(`${meanBar}×`, mean >= meanBar) : '–',
+  ]);
+  return table;
+}
+
+export function everyday(settings) {
+  return againstDuckDB('Everyday queries, on every core.', EVERYDAY, 1, 1.4, settings);
+}
+
+export function orders(settings) {
+  return againstDuckDB('Queries over records of another shape.', ORDERS, null, null, settings);
 }
 
 export function oneCore(settings) {

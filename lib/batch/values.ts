@@ -29,6 +29,7 @@ const CONSTANTS = [null, false, true, undefined] as const;
 export const NULL_HEAD = CONSTANT;
 const COMMON_BOXES = [DOUBLE, CELL, STRING, BIGINT] as const;
 const LONGEST = 2 ** (32 - TAG_BITS) - 1;
+const SHORT_BYTES = 200;
 const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Writes a value, or any plain data that a state is made of. */
@@ -88,9 +89,19 @@ function writeNumber(page: Page, value: number): void {
 }
 
 function writeBytes(page: Page, bytes: Verbatim, tag: number): void {
-  const head = openValue(page);
-  page.copy(bytes);
-  closeValue(page, head, tag);
+  const { view, start, end } = bytes;
+  if (end - start > SHORT_BYTES) {
+    const head = openValue(page);
+    page.copy(bytes);
+    closeValue(page, head, tag);
+    return;
+  }
+  page.reserve(end - start + 4);
+  const { words } = page;
+  let at = page.end;
+  words[at++] = ((end - start) << TAG_BITS) | tag;
+  for (let from = start; from < end; from += 4) words[at++] = view.getInt32(from, true);
+  page.length = 4 * at;
 }
 
 function writeText(page: Page, text: string): void {

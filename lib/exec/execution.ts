@@ -55,8 +55,12 @@ export class Execution {
   private readonly awaiting: Stage[] = [];
   private readonly runnerContext: RunnerContext;
 
-  constructor(private readonly context: OperatorContext & Omit<RunnerContext, 'tableOf'>) {
-    this.runnerContext = { ...context, tableOf: (stage) => this.tableOf(stage).keys };
+  constructor(private readonly context: OperatorContext & Omit<RunnerContext, 'tableOf' | 'cutoffOf'>) {
+    this.runnerContext = {
+      ...context,
+      tableOf: (stage) => this.tableOf(stage).keys,
+      cutoffOf: (stage) => this.operatorOf(stage).cutoff,
+    };
   }
 
   *steps(plan: PhysicalPlan): Generator<Outcome | ScanRequest, void> {
@@ -219,7 +223,8 @@ export class Execution {
     count: number,
   ): Iterable<Outcome> {
     if (sink.kind === 'result') return [{ kind: 'rows', output, start, end, count }];
-    return this.feed(sink, new Entries().over(output as Page, start / 4, end / 4));
+    if (start === end) return [];
+    return this.feed(sink, new Entries().over(output as Page, start >>> 2, end >>> 2));
   }
 
   private heldRunner(routed: Pipeline, pipeline: Pipeline): Runner {

@@ -21,6 +21,8 @@ export class InputWindow {
   ended = false;
   /** What to add to an address to get its offset in the source. */
   shift: number;
+  /** A stretch of the input as Latin-1, for `TextSlicer`. */
+  readonly slab = { start: 0, text: '' };
 
   constructor(private readonly base: number) {
     this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + USUAL_SIZE) / PAGE) });
@@ -31,6 +33,7 @@ export class InputWindow {
   }
 
   reserve(size: number): Uint8Array {
+    this.slab.text = '';
     if (this.start > this.base) {
       this.bytes.copyWithin(this.base, this.start, this.end);
       this.shift += this.start - this.base;

@@ -78,4 +78,6 @@ export interface ReaderOptions extends InputOptions {
   readonly settings: Settings;
   /** False leaves every record to the plain reader. */
   readonly scanner: boolean;
+  /** Whether no program will keep a text that is read, which may then be a slice of a longer one. */
+  readonly slices?: boolean | undefined;
 }

@@ -35,14 +35,13 @@ export class FirstSeen implements KeyedOperator {
 
   take(entries: Entries): void {
     this.entries = entries;
-    this.table.warm(entries);
   }
 
   end(): void {}
 
   next(): boolean {
     const { entries, table, row, repeats } = this;
-    while (entries.next()) {
+    while (table.advance(entries)) {
       const { page, at } = entries;
       const known = table.find(page.words, at);
       const ref = known || this.remember(page, at);

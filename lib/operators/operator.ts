@@ -1,6 +1,7 @@
 import type { HeldRow } from '../batch/held-row.js';
 import type { Entries, EntrySink } from '../batch/page.js';
 import type { Backend } from '../evaluate/index.js';
+import type { Cutoff } from '../state/cutoff.js';
 import type { Memory, Share } from '../state/memory.js';
 import type { Settings, Value } from '../values/value.js';
 import type { EventClock } from './event-time/clock.js';
@@ -21,6 +22,8 @@ export interface Operator {
   readonly awaited?: Promise<void> | undefined;
   /** Whether so many rows wait that it should be given no more. */
   readonly isFull?: boolean;
+  /** Says which entries it would drop, so that they need not be written. */
+  readonly cutoff?: Cutoff | undefined;
   /** Present where event time makes rows ready. Taking no entries then gives those that the clock has. */
   readonly watermark?: Watermark;
 

@@ -45,8 +45,7 @@ export class TopPerKey implements KeyedOperator {
 
   take(entries: Entries): void {
     const { keys } = this;
-    keys.warm(entries);
-    while (entries.next()) {
+    while (keys.advance(entries)) {
       const { page, at } = entries;
       const key = keys.find(page.words, at) || this.open(page, at);
       this.offer(pageOf(keys.pages, key).words, positionOf(key), page, at);

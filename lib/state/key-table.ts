@@ -5,7 +5,10 @@ import type { Share } from './memory.js';
 
 const FIRST_SLOTS = 16;
 /** Up to here a table stays in the processor's cache. */
-const CACHED_SLOTS = 1 << 15;
+const CACHED_SLOTS = 1 << 13;
+const READ_AHEAD = 64;
+const LINE_WORDS = 16;
+const ahead = new Int32Array(READ_AHEAD);
 
 /** A table as memory that another thread can read. */
 export interface SharedKeys {
@@ -51,6 +54,7 @@ export class KeyTable extends KeyIndex {
   readonly arena: Arena;
   /** What `warm` has read, kept so that V8 does not drop the reads. */
   warmed = 0;
+  private warmLeft = 0;
 
   constructor(private readonly share: Share) {
     super(new Int32Array(2), []);
@@ -74,22 +78,13 @@ export class KeyTable extends KeyIndex {
     this.slots[this.slot + 1] = ref;
   }
 
-  /** Reads what the searches for these entries will. Alone each would wait for memory; here they wait together. */
-  warm({ page: { words }, following, end }: Entries): void {
-    const { slots, pages } = this;
-    if (slots.length <= 2 * CACHED_SLOTS) return;
-    const mask = slots.length - 2;
-    let read = 0;
-    for (let at = following; at < end; at += words[at + SIZE]) read |= slots[(words[at + HASH] << 1) & mask];
-    for (let at = following; at < end; at += words[at + SIZE]) {
-      const slot = (words[at + HASH] << 1) & mask;
-      const ref = slots[slot + 1];
-      if (ref !== 0 && slots[slot] === words[at + HASH]) {
-        const held = pageOf(pages, ref).words;
-        read |= held[positionOf(ref)] | held[Math.min(positionOf(ref) + 16, held.length - 1)];
-      }
-    }
-    this.warmed = read;
+  /**
+   * Moves to the next entry, and now and then reads what the coming searches will. Alone each would wait
+   * for memory; here they wait together.
+   */
+  advance(entries: Entries): boolean {
+    if (--this.warmLeft <= 0) this.warm(entries);
+    return entries.next();
   }
 
   shared(): SharedKeys {
@@ -101,6 +96,24 @@ export class KeyTable extends KeyIndex {
     this.size = 0;
     this.arena.clear();
     this.pages = this.arena.pages;
+  }
+
+  private warm({ page: { words }, following, end }: Entries): void {
+    const { slots, pages } = this;
+    this.warmLeft = READ_AHEAD;
+    if (slots.length <= 2 * CACHED_SLOTS) return;
+    const mask = slots.length - 2;
+    let count = 0;
+    for (let at = following; at < end && count < READ_AHEAD; at += words[at + SIZE])
+      ahead[count++] = slots[((words[at + HASH] << 1) & mask) + 1];
+    let read = 0;
+    for (let index = 0; index < count; index++) {
+      if (ahead[index] === 0) continue;
+      const held = pageOf(pages, ahead[index]).words;
+      const at = positionOf(ahead[index]);
+      read |= held[at] | held[Math.min(at + LINE_WORDS, held.length - 1)];
+    }
+    this.warmed = read;
   }
 
   private grow(): void {

@@ -215,7 +215,7 @@ export function writeBytesKey(page: Page, { view, start, end }: Verbatim, tag = 
 
 /** The first `count` bytes of a big-endian word, each plus one. */
 function raised(word: number, count: number): number {
-  if (count >= 4) return word + EACH_BYTE;
+  if (count >= 4) return (word + EACH_BYTE) | 0;
   const mask = ~(-1 >>> (8 * count));
-  return (word & mask) + (EACH_BYTE & mask);
+  return ((word & mask) + (EACH_BYTE & mask)) | 0;
 }

@@ -14,6 +14,8 @@ export interface MemoryLimits {
 }
 
 export const PAGE_SIZE = 1024 * 1024;
+/** Each partition and each run on disk has an extent's worth in memory, so a small limit takes small ones. */
+const [SMALLEST_EXTENT, LARGEST_EXTENT, EXTENTS_IN_MEMORY] = [256, 64 * 1024, 1024];
 /** An arena cannot address much more. */
 const LARGEST_SHARE = 4 * 1024 ** 3;
 /** A holder may keep this part of the limit whatever the others hold, so that each gets on. */
@@ -23,6 +25,8 @@ const SURE_PART = 1 / 8;
 export class Memory {
   held = 0;
   onHeap = 0;
+  /** How many bytes go to disk at a time. */
+  readonly extentSize: number;
   /** Undefined where nothing may spill. */
   readonly spillSpace: SpillSpace | undefined;
   /** A freed page waits here, since the collector would be slow to give it back. */
@@ -34,8 +38,14 @@ export class Memory {
     /** Whether other threads are to read the state. */
     private readonly isShared = false,
   ) {
+    this.extentSize = Math.min(
+      Math.max(Math.floor(limits.maxMemory / EXTENTS_IN_MEMORY), SMALLEST_EXTENT),
+      LARGEST_EXTENT,
+    );
     this.spillSpace =
-      openSpillFile && limits.maxSpill > 0 ? new SpillSpace(openSpillFile, limits.maxSpill) : undefined;
+      openSpillFile && limits.maxSpill > 0
+        ? new SpillSpace(openSpillFile, limits.maxSpill, this.extentSize)
+        : undefined;
   }
 
   allocate(size: number): ArrayBufferLike {

@@ -1,6 +1,6 @@
-import { compareKeys } from '../batch/entry.js';
 import { type EntryCursor, type EntrySink, Page } from '../batch/page.js';
 import { Arena, pageOf, positionOf } from './arena.js';
+import { Cutoff } from './cutoff.js';
 import type { Share } from './memory.js';
 import { Merge } from './merge.js';
 import { sortRefs } from './sort-refs.js';
@@ -14,8 +14,7 @@ const READ_AHEAD = 64;
 
 /** A stable sort of entries by key. What memory cannot hold goes to disk in sorted runs. */
 export class Sorter implements EntrySink {
-  /** Holds an entry whose key is the best that can no longer be among the `top`, once there is one. */
-  readonly cutoff = new Page();
+  readonly cutoff = new Cutoff();
   private arena: Arena;
   private refs = new Int32Array(64);
   private count = 0;
@@ -30,7 +29,7 @@ export class Sorter implements EntrySink {
   }
 
   add(page: Page, at: number): void {
-    if (this.cutoff.length > 0 && compareKeys(page.words, at, this.cutoff.words, 0) >= 0) return;
+    if (this.cutoff.refuses(page, at)) return;
     if (this.count === this.refs.length) {
       const refs = new Int32Array(2 * this.count);
       refs.set(this.refs);
@@ -68,7 +67,7 @@ export class Sorter implements EntrySink {
     for (const run of this.runs.splice(0)) run.clear();
     this.forgetMemory();
     this.refs = new Int32Array(64);
-    this.cutoff.clear();
+    this.cutoff.key = undefined;
   }
 
   private inMemory(): EntryCursor {
@@ -81,8 +80,7 @@ export class Sorter implements EntrySink {
     const [kept, best] = [new Arena(this.share), this.inMemory()];
     for (let index = 0; index < this.top && best.next(); index++)
       this.refs[index] = kept.add(best.page, best.at);
-    this.cutoff.clear();
-    if (this.top > 0) this.cutoff.openLike(best.page, best.at, 0);
+    if (this.top > 0) this.cutoff.moveTo(best.page, best.at);
     this.forgetMemory();
     this.arena = kept;
     this.count = this.top;

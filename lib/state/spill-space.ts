@@ -10,8 +10,6 @@ export interface SpillFile {
   close(): void;
 }
 
-export const EXTENT_SIZE = 32 * 1024;
-
 /** Where a page's bytes lie in the file. */
 export interface SpilledPage {
   readonly extents: readonly number[];
@@ -30,6 +28,7 @@ export class SpillSpace {
   constructor(
     private readonly open: () => SpillFile,
     private readonly limit: number,
+    private readonly extentSize: number,
   ) {}
 
   write({ bytes, length }: Page): SpilledPage {
@@ -43,9 +42,12 @@ export class SpillSpace {
     }
     this.file ??= this.open();
     const extents: number[] = [];
-    for (let start = 0; start < length; start += EXTENT_SIZE) {
+    for (let start = 0; start < length; start += this.extentSize) {
       const extent = this.free.pop() ?? this.extentCount++;
-      this.file.write(bytes.subarray(start, Math.min(start + EXTENT_SIZE, length)), extent * EXTENT_SIZE);
+      this.file.write(
+        bytes.subarray(start, Math.min(start + this.extentSize, length)),
+        extent * this.extentSize,
+      );
       extents.push(extent);
     }
     return { extents, length };
@@ -55,10 +57,10 @@ export class SpillSpace {
     into.clear();
     into.reserve(length);
     for (const [index, extent] of extents.entries()) {
-      const start = index * EXTENT_SIZE;
+      const start = index * this.extentSize;
       this.file?.read(
-        into.bytes.subarray(start, Math.min(start + EXTENT_SIZE, length)),
-        extent * EXTENT_SIZE,
+        into.bytes.subarray(start, Math.min(start + this.extentSize, length)),
+        extent * this.extentSize,
       );
     }
     into.length = length;

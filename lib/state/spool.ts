@@ -2,7 +2,7 @@ import { SIZE } from '../batch/entry.js';
 import { addDetached } from '../batch/held-row.js';
 import { type EntrySink, Page, PagedEntries } from '../batch/page.js';
 import type { Share } from './memory.js';
-import { EXTENT_SIZE, type SpilledPage } from './spill-space.js';
+import type { SpilledPage } from './spill-space.js';
 
 /** Entries in the order in which they were added. Full pages go to disk: all of them, or once memory is short. */
 export class Spool implements EntrySink {
@@ -20,7 +20,8 @@ export class Spool implements EntrySink {
   ) {}
 
   add(from: Page, at: number): void {
-    if (this.open.length + 4 * from.words[at + SIZE] > EXTENT_SIZE && this.open.length > 0) this.seal();
+    if (this.open.length + 4 * from.words[at + SIZE] > this.share.memory.extentSize && this.open.length > 0)
+      this.seal();
     if (this.home === 'disk') addDetached(this.open, from, at);
     else this.open.add(from, at);
     this.count++;

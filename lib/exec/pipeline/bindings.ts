@@ -1,5 +1,6 @@
 import { type Backend, evaluatorFor, projectorFor } from '../../evaluate/index.js';
 import type { Cursor } from '../../formats/reader.js';
+import { JSON_TEXT, Verbatim } from '../../formats/verbatim.js';
 import type { OutputRow } from '../../formats/writer.js';
 import { sharing } from '../../optimizer/expressions/share-subexpressions.js';
 import { type Column, caseWhen, chain, type Expr, FALSE, TRUE } from '../../tree/expression.js';
@@ -7,8 +8,12 @@ import type { Item } from '../../tree/plan.js';
 import { largerThan, mapChildren, termsOf } from '../../tree/traverse.js';
 import { isSampled } from '../../values/traps/sampling.js';
 import { spellsTime } from '../../values/traps/time-layouts.js';
-import type { Value } from '../../values/value.js';
+import type { Settings, Value } from '../../values/value.js';
+import type { ByteCast } from './byte-casts.js';
+import { byteCastIn } from './byte-casts.js';
 import { numberWantedOf, textTestIn } from './byte-tests.js';
+import type { RecordEdit } from './edited-record.js';
+import { editing, recordEditIn } from './edited-record.js';
 
 /** A predicate of more nodes than this decodes each field once, and makes no test on bytes. */
 const MOST_NODES_ON_BYTES = 300;
@@ -34,7 +39,10 @@ export class Bindings {
   private readonly fields = new Map<number, Field>();
   private standIns = 0;
 
-  constructor(readonly backend: Backend) {}
+  constructor(
+    readonly backend: Backend,
+    private readonly settings: Settings,
+  ) {}
 
   bindField(column: Column, cursor: Cursor, index: number): void {
     this.layout.set(column.id, cursor.field(index));
@@ -100,6 +108,8 @@ export class Bindings {
   }
 
   private passed(expr: Expr, passing: Passing): Expr {
+    const edit = passing === 'bytes' ? recordEditIn(expr) : undefined;
+    if (edit) return this.edited(expr, edit);
     const field = expr.kind === 'column' && passing !== 'values' ? this.fields.get(expr.id) : undefined;
     if (!field) return expr;
     const { cursor, index } = field;
@@ -107,6 +117,26 @@ export class Bindings {
       passing === 'objects' ? cursor.passOn?.(index) : cursor.verbatim?.(index, passing === 'text as bytes');
     // Nothing computes with it: it goes straight to a writer, which knows what it is.
     return read ? this.standIn(expr, expr as Column, read as () => Value) : expr;
+  }
+
+  private edited(expr: Expr, edit: RecordEdit): Expr {
+    const field = this.fields.get(edit.record.id);
+    const readRecord = field?.cursor.verbatim?.(field.index, false);
+    if (!readRecord) return expr;
+    const { registers } = this;
+    const values = this.gather(
+      edit.added.map(({ value }) => value),
+      'bytes',
+    );
+    const slow = evaluatorFor(expr, this.layout, this.backend);
+    const read = editing(
+      edit,
+      readRecord,
+      () => values(registers),
+      () => slow(registers),
+      this.settings,
+    );
+    return this.standIn(expr, edit.record, read as () => Value);
   }
 
   private lower(exprs: readonly Expr[]): Expr[] {
@@ -119,6 +149,8 @@ export class Bindings {
   }
 
   private onBytes(expr: Expr, parent: Expr): Expr {
+    const cast = byteCastIn(expr, parent, this.settings);
+    if (cast) return this.castOnBytes(expr, cast);
     const text = textTestIn(expr);
     const column = text?.field ?? numberWantedOf(parent, expr);
     const field = column && this.fields.get(column.id);
@@ -132,6 +164,20 @@ export class Bindings {
     const fast = signed(read as () => Value);
     const mayClash = text?.test.kind === 'equals' && text.test.texts.some(spellsTime);
     return this.standIn(expr, column as Column, mayClash ? sampling(slow, fast) : fast);
+  }
+
+  private castOnBytes(expr: Expr, { field: column, read }: ByteCast): Expr {
+    const field = this.fields.get(column.id);
+    const readBytes = field?.cursor.verbatim?.(field.index, false);
+    if (!readBytes) return expr;
+    const evaluate = evaluatorFor(expr, this.layout, this.backend);
+    return this.standIn(expr, column, () => {
+      const text = readBytes();
+      return (
+        (text instanceof Verbatim && text.form !== JSON_TEXT ? read(text) : undefined) ??
+        evaluate(this.registers)
+      );
+    });
   }
 
   /** A new column whose value `read` gives in place of `expr`. It has the field's name, for errors. */

@@ -1,14 +1,16 @@
 import { HASH, hashOfKey } from '../../batch/entry.js';
 import { writeOrigin } from '../../batch/held-row.js';
-import type { Page } from '../../batch/page.js';
+import { Page } from '../../batch/page.js';
 import { writeValue, writeWords } from '../../batch/values.js';
 import type { Cursor } from '../../formats/reader.js';
+import { TEXT, Verbatim } from '../../formats/verbatim.js';
 import type { OutputRow } from '../../formats/writer.js';
 import type { Key, OrderKey, Stage } from '../../physical/plan.js';
+import type { Cutoff } from '../../state/cutoff.js';
 import { KeyWriter } from '../../state/keys.js';
 import { MatchKeyWriter } from '../../state/match-keys.js';
 import type { Expr } from '../../tree/expression.js';
-import type { Settings } from '../../values/value.js';
+import type { Settings, Value } from '../../values/value.js';
 
 /** Writes rows as the entries that a stage takes. */
 export class EntryWriter {
@@ -18,6 +20,8 @@ export class EntryWriter {
   private readonly isHashed: boolean;
   private readonly order: KeyWriter | undefined;
   private readonly values: readonly number[];
+  /** The computed texts that are both key and value, and where each is encoded for both. */
+  private readonly twice: readonly { index: number; buffer: Page; text: Verbatim }[];
 
   constructor(
     stage: Stage,
@@ -25,22 +29,44 @@ export class EntryWriter {
     /** The cursor whose record is to blame for each row, if the stage wants to know. */
     private readonly origin: Cursor | undefined,
     private readonly settings: Settings,
+    private readonly cutoff: Cutoff | undefined,
   ) {
     this.key = stage.key && this.writerFor(stage.key);
     this.isHashed = stage.key !== undefined && stage.key.purpose !== 'order';
     this.order = stage.order && this.orderWriter(stage.order);
+    const keys = this.exprs.length;
     this.values = stage.values.map((column) => this.indexOf(column));
+    this.twice = this.values
+      .filter((index) => index < keys && this.exprs[index].type.kind === 'string')
+      .map((index) => ({ index, buffer: new Page(), text: new Verbatim() }));
   }
 
+  /** A row that could not come out is not written. */
   write(row: OutputRow): void {
     const { page, values, order } = this;
+    if (this.twice.length > 0) this.encodeOnce(row as (Value | Verbatim)[]);
     const at = page.open();
     page.closeKey(this.key ? this.key.write(page, row) : 0);
+    if (this.cutoff?.refuses(page, at)) {
+      page.length = 4 * at;
+      return;
+    }
     if (this.isHashed) page.words[at + HASH] = hashOfKey(page.words, at);
     if (this.origin) writeOrigin(page, this.origin);
     if (order) writeWords(page, order, row);
     for (let index = 0; index < values.length; index++) writeValue(page, row[values[index]]);
     page.close();
+  }
+
+  private encodeOnce(row: (Value | Verbatim)[]): void {
+    for (const { index, buffer, text } of this.twice) {
+      const value = row[index];
+      if (typeof value !== 'string') continue;
+      buffer.length = 0;
+      buffer.text(value);
+      // Beyond ASCII it may hold half of a surrogate pair, which the writers must see.
+      if (buffer.length === value.length) row[index] = text.pointAt(buffer, 0, buffer.length, TEXT);
+    }
   }
 
   private writerFor({ purpose, parts }: Key): KeyWriter | MatchKeyWriter {

@@ -5,9 +5,13 @@ import { checkTime } from '../../errors/time-limit.js';
 import { type Backend, compileFunction } from '../../evaluate/compile.js';
 import type { Cursor } from '../../formats/reader.js';
 import type { OutputRow } from '../../formats/writer.js';
-import type { Pipeline, Stage } from '../../physical/plan.js';
+import type { Pipeline, Stage, Step } from '../../physical/plan.js';
+import type { Cutoff } from '../../state/cutoff.js';
 import type { KeyIndex } from '../../state/key-table.js';
+import type { Expr } from '../../tree/expression.js';
+import type { Item } from '../../tree/plan.js';
 import { isChecked } from '../../tree/plan.js';
+
 import type { Settings, Value } from '../../values/value.js';
 import { type Action, Bindings, type Passing } from './bindings.js';
 import { EntryWriter } from './entry-writer.js';
@@ -31,6 +35,7 @@ export interface RunnerContext {
   /** Present under `maxTime`. */
   readonly budget?: TimeBudget | undefined;
   tableOf(stage: Stage): KeyIndex;
+  cutoffOf(stage: Stage): Cutoff | undefined;
 }
 
 /** A pipeline's source: a cursor, and the way to move it. */
@@ -79,8 +84,9 @@ export class Runner {
     facts: Facts = () => () => '',
   ) {
     const { settings, backend, result } = context;
-    const { sink, steps } = pipeline;
-    const bindings = new Bindings(backend);
+    const { sink } = pipeline;
+    const { steps, results } = withResults(pipeline);
+    const bindings = new Bindings(backend, settings);
     this.registers = bindings.registers;
     this.timer = context.budget?.timerFor(pipeline.source.kind === 'scan' ? 'records' : 'rows');
 
@@ -105,11 +111,17 @@ export class Runner {
     if (sink.kind === 'result') {
       this.batch = new Batch(result.output);
       this.target = result;
-      this.gather = bindings.gather(sink.columns, result.passing);
+      this.gather = bindings.gather(results, result.passing);
     } else {
       const page = new Page();
       page.keepsObjects = result.passing === 'objects';
-      const writer = new EntryWriter(sink, page, sink.keepsOrigin ? rows.cursor : undefined, settings);
+      const writer = new EntryWriter(
+        sink,
+        page,
+        sink.keepsOrigin ? rows.cursor : undefined,
+        settings,
+        context.cutoffOf(sink),
+      );
       this.batch = new Batch(page);
       this.target = writer;
       this.gather = bindings.gather(writer.exprs, 'text as bytes');
@@ -122,7 +134,8 @@ export class Runner {
   /** Adds to the batch until it has grown by a batch's worth, and then gives false, or until the rows run out for now. */
   fill(): boolean {
     const { batch } = this;
-    const [fullAt, lastRecord] = [batch.output.length + this.fullAt, batch.records + BATCH_RECORDS];
+    const fullAt = batch.output.length + this.fullAt;
+    const lastRecord = batch.records + BATCH_RECORDS;
     for (;;) {
       try {
         return this.timer
@@ -197,6 +210,17 @@ export class Runner {
     const located = { ...details, line: details.line ?? cursor.line, record: details.record ?? cursor.raw() };
     batch.faults.push({ code, reason, details: located, position: batch.output.length, rows: batch.rows });
   }
+}
+
+/** A last step that computes the result is left to the writer's side, where a value may stay bytes. */
+function withResults({ steps, sink }: Pipeline): { steps: readonly Step[]; results: readonly Expr[] } {
+  const last = steps.at(-1);
+  if (sink.kind !== 'result') return { steps, results: [] };
+  const isOnce = ({ column }: Item): boolean =>
+    sink.columns.filter(({ id }) => id === column.id).length === 1;
+  if (last?.kind !== 'compute' || !last.items.every(isOnce)) return { steps, results: sink.columns };
+  const exprs = new Map(last.items.map(({ column, expr }) => [column.id, expr]));
+  return { steps: steps.slice(0, -1), results: sink.columns.map((column) => exprs.get(column.id) ?? column) };
 }
 
 /** The steps between two loops. */

@@ -54,6 +54,7 @@ export class Pass {
       fields: this.fields,
       settings: program.settings,
       scanner: options.tuning.scanner,
+      slices: run.result.passing !== 'objects' && program.catalog.functions.size === 0,
       files: options.host.files,
       runnerFor: (rows, facts) => execution.runnerFor(this.pipeline, rows, facts),
     });
@@ -102,19 +103,13 @@ export class Pass {
   async read(split: Split): Promise<void> {
     const { run, reader } = this;
     this.begin(split);
-    try {
-      if (split.isFirst || split.kind === 'part' || !this.isInPlace) reader.moveTo(split, this.line);
-      this.isInPlace = true;
-      run.lineShift = 0;
-      for (const position of reader.blocks(split)) {
-        this.position = position;
-        if (this.alreadyRead > 0) this.alreadyRead = reader.skip(this.alreadyRead);
-        if (this.alreadyRead === 0) await run.perform(this.runBlock(split.source));
-        if (this.pulse?.isDue) await run.perform(this.pulse.beat());
-        if (!this.isWanted) return;
-      }
-    } catch (error) {
-      throw run.options.host.readError(error, split.source.name);
+    run.lineShift = 0;
+    for (const position of this.blocksOf(split)) {
+      this.position = position;
+      if (this.alreadyRead > 0) this.alreadyRead = reader.skip(this.alreadyRead);
+      if (this.alreadyRead === 0) await run.perform(this.runBlock(split.source));
+      if (this.pulse?.isDue) await run.perform(this.pulse.beat());
+      if (!this.isWanted) return;
     }
     this.line = reader.nextLine;
     this.isClean = reader.endedCleanly(split);
@@ -165,6 +160,16 @@ export class Pass {
   close(): void {
     for (const handle of this.handles) this.run.options.host.files?.close(handle);
     this.handles.clear();
+  }
+
+  private *blocksOf(split: Split): Iterable<number> {
+    try {
+      if (split.isFirst || split.kind === 'part' || !this.isInPlace) this.reader.moveTo(split, this.line);
+      this.isInPlace = true;
+      yield* this.reader.blocks(split);
+    } catch (error) {
+      throw this.run.options.host.readError(error, split.source.name);
+    }
   }
 
   /** While the next split has not come, gives each row whose async function answers. */

@@ -18,6 +18,7 @@ export interface ReadingContext {
   readonly fields: readonly WantedField[];
   readonly settings: Settings;
   readonly scanner: boolean;
+  readonly slices?: boolean;
   readonly files: Files | undefined;
   runnerFor(rows: Rows, facts: Facts): Runner;
 }
@@ -177,11 +178,11 @@ type ReaderContext = Omit<ReadingContext, 'runnerFor'>;
 /** `current` gives the source that the reader is at, if it goes on to others of this kind. */
 export function readerOf(
   source: SourceInfo,
-  { fields, settings, scanner, files }: ReaderContext,
+  { fields, settings, scanner, slices, files }: ReaderContext,
   current = () => source,
 ): ByteReader | PartReader {
   const { layout, file } = source;
-  const [input, options] = [inputNamed(layout.format), { ...source.options, settings, scanner }];
+  const [input, options] = [inputNamed(layout.format), { ...source.options, settings, scanner, slices }];
   const reader =
     input.access === 'stream'
       ? input.reader(layout as StreamLayout, fields, options)

@@ -1,5 +1,6 @@
 import type { Table } from '../../analyzer/context.js';
 import type { WantedField } from '../../formats/reader.js';
+import type { Cutoff } from '../../state/cutoff.js';
 import type { SharedKeys } from '../../state/key-table.js';
 import type { RunOptions } from '../options.js';
 import type { Split } from '../reading/split.js';
@@ -24,7 +25,13 @@ export interface Assignment {
 }
 
 export type Request =
-  Assignment | { readonly kind: 'split'; readonly split: Split; readonly buffer: ArrayBufferLike };
+  | Assignment
+  | {
+      readonly kind: 'split';
+      readonly split: Split;
+      readonly buffer: ArrayBufferLike;
+      readonly cutoff: Cutoff['key'];
+    };
 
 /** A worker answers once when it has started, and then once for each split, in order. */
 export interface Reply {

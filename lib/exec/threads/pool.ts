@@ -1,3 +1,4 @@
+import type { Cutoff } from '../../state/cutoff.js';
 import type { StartThread, Thread } from '../host.js';
 import type { Split } from '../reading/split.js';
 import type { Attempt } from '../reading/split-reader.js';
@@ -67,12 +68,12 @@ export class Pool {
   }
 
   /** Gives a split to the least busy worker, if one has room for it. */
-  offer(split: Split, buffer: () => ArrayBufferLike, answer: Answer): boolean {
+  offer(split: Split, cutoff: Cutoff['key'], buffer: () => ArrayBufferLike, answer: Answer): boolean {
     let best: Member | undefined;
     for (const member of this.members)
       if (member.isReady && member.answers.length < (best?.answers.length ?? QUEUE_DEPTH)) best = member;
     best?.answers.push(answer);
-    best?.thread.post({ kind: 'split', split, buffer: buffer() });
+    best?.thread.post({ kind: 'split', split, cutoff, buffer: buffer() });
     return best !== undefined;
   }
 

@@ -154,14 +154,17 @@ export class Scheduler {
   }
 
   private share(): void {
-    if (!this.pass.isClean) return;
+    const { isClean, pipeline, run } = this.pass;
+    if (!isClean) return;
+    const cutoff =
+      pipeline.sink.kind === 'stage' ? run.execution.operatorOf(pipeline.sink).cutoff : undefined;
     for (const ticket of this.queue) {
       if (!this.canAttempt(ticket)) continue;
       const answer = (attempt: Attempt | undefined): void => {
         ticket.state = 'back';
         ticket.attempt = attempt;
       };
-      if (!this.pool.offer(ticket.split, () => this.outputBuffer(), answer)) return;
+      if (!this.pool.offer(ticket.split, cutoff?.key, () => this.outputBuffer(), answer)) return;
       ticket.state = 'out';
     }
   }

@@ -1,4 +1,5 @@
 import { cutAt, pipelinesOf } from '../../physical/plan.js';
+import { Cutoff } from '../../state/cutoff.js';
 import { KeyIndex, type SharedKeys } from '../../state/key-table.js';
 import type { Files } from '../host.js';
 import { Runner, type RunnerContext } from '../pipeline/runner.js';
@@ -20,6 +21,8 @@ export function serve(
   const pipelines = pipelinesOf(program.physical(writesInOrder));
   const result = byteResult(writesInOrder ? 'ndjson' : format, { ...writing, shape, settings });
 
+  const cutoff = new Cutoff();
+
   function readerFor({ pipeline: index, steps, fields, tables }: Assignment): SplitReader {
     const planned = pipelines[index];
     const pipeline = steps < planned.steps.length ? cutAt(planned, steps) : planned;
@@ -28,6 +31,7 @@ export function serve(
       result,
       backend: tuning.backend,
       failsFast: false,
+      cutoffOf: () => cutoff,
       tableOf: (stage) =>
         KeyIndex.over(
           tables[
@@ -40,12 +44,14 @@ export function serve(
       settings,
       files,
       scanner: tuning.scanner,
+      slices: true,
       runnerFor: (rows, facts) => new Runner(pipeline, rows, context, facts),
     });
   }
 
   let reader: SplitReader;
   async function handle(request: Request): Promise<void> {
+    cutoff.key = request.kind === 'split' ? request.cutoff : undefined;
     if (request.kind === 'assignment') reader = readerFor(request);
     // The main thread reads a split that fails, and so meets the error in its turn.
     else reply({ attempt: await reader.attempt(request.split, request.buffer).catch(() => undefined) });

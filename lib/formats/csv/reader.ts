@@ -5,7 +5,7 @@ import { type ColumnPlace, cellReader, placesOf } from '../cells.js';
 import type { ByteReader, ReaderOptions, TextTest, WantedField } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START, WHOLE } from '../scanner/numbers.js';
-import { textAt } from '../scanner/text-cache.js';
+import { textReaderFor } from '../scanner/text-slicer.js';
 import { TEXT, Verbatim } from '../verbatim.js';
 import type { CsvLayout } from './layout.js';
 import { CsvRecords } from './records.js';
@@ -124,13 +124,14 @@ class CsvReader extends CsvRecords implements ByteReader {
     const cell = scanner.cellOf(column);
     const { quote } = this.marks;
     const pair = quote + quote;
+    const texts = textReaderFor(window, this.options.slices);
     return () => {
       const { ints } = window;
       const entry = this.record + cell;
       const kind = ints[entry + KIND];
       if (kind === NULL_CELL) return null;
       if (kind === PARSED) return this.parsed[column];
-      const text = textAt(window, ints[entry + START], ints[entry + END]);
+      const text = texts.at(ints[entry + START], ints[entry + END]);
       return kind === QUOTED_WITH_PAIRS ? text.replaceAll(pair, quote) : text;
     };
   }

@@ -21,6 +21,7 @@ import {
 } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
 import { END, START } from '../scanner/numbers.js';
+import { type TextSlicer, textReaderFor } from '../scanner/text-slicer.js';
 import { JSON_TEXT, PLAIN, TEXT, Verbatim } from '../verbatim.js';
 import { Framer } from './framer.js';
 import { hasPath, PathSample } from './paths.js';
@@ -39,6 +40,7 @@ export class JsonReader implements ByteReader {
   private readonly scanner: Scanner;
   private readonly window: InputWindow;
   private readonly framer: Framer;
+  private readonly texts: Pick<TextSlicer, 'at'>;
   /** For each field, where the slots of the names along its path lie within a scanned record. */
   private readonly routes: readonly (readonly number[])[];
   private readonly sample = new PathSample();
@@ -55,6 +57,7 @@ export class JsonReader implements ByteReader {
     const { names, routes } = wantedTree(fields.map(({ path }) => path));
     this.scanner = new Scanner(names, options.maxRecordSize);
     this.window = this.scanner.window;
+    this.texts = textReaderFor(this.window, false);
     this.framer =
       options.root === undefined
         ? new Framer(this.window, options.maxRecordSize)
@@ -125,9 +128,12 @@ export class JsonReader implements ByteReader {
   field(index: number): () => Value {
     const { path } = this.fields[index];
     const slot = this.slotOf(index);
+    const texts = textReaderFor(this.window, this.options.slices);
     const untyped = (): Variant | null => {
       if (!this.isScanned) return variantAt(this.parsed, path);
-      return this.startOf(slot) === 0 ? (this.throughArray(index, variantAt) ?? null) : this.variantOf(slot);
+      return this.startOf(slot) === 0
+        ? (this.throughArray(index, variantAt) ?? null)
+        : variantIn(this.scanner, this.scanner.record + slot, texts);
     };
     return fieldReader(untyped, this.fields[index], this.options.settings);
   }
@@ -173,7 +179,7 @@ export class JsonReader implements ByteReader {
         return verbatim.pointAt(window, start + 1, end - 1, PLAIN);
       if (start === 0 || first === NULL_INITIAL) return slow();
       if (decodesScalars && first !== QUOTE && first !== OPEN_ARRAY && first !== OPEN_OBJECT)
-        return variantIn(scanner, at);
+        return variantIn(scanner, at, this.texts);
       verbatim.pointAt(window, start, end, JSON_TEXT);
       return ints[at + FLAGS] & SPACED ? dropWhitespace(verbatim) : verbatim;
     };
@@ -243,7 +249,7 @@ export class JsonReader implements ByteReader {
   }
 
   private variantOf(slot: number): Variant | null {
-    return variantIn(this.scanner, this.scanner.record + slot);
+    return variantIn(this.scanner, this.scanner.record + slot, this.texts);
   }
 
   private recordBytes(): Buffer {

@@ -1,13 +1,16 @@
 import { DOUBLE } from '../../types/types.js';
-import { BACKSLASH, isDigit, MINUS, QUOTE, SPACE } from '../../values/json/characters.js';
+import { BACKSLASH, isDigit, MINUS, OPEN_ARRAY, QUOTE, SPACE } from '../../values/json/characters.js';
 import { parseJson } from '../../values/json/parse.js';
 import type { Variant } from '../../values/value.js';
 import { spelledNumber } from '../../values/variant.js';
 import { OutputBuffer } from '../output-buffer.js';
 import { END, FRACTION, PADDED_FRACTION, START } from '../scanner/numbers.js';
 import { textAt } from '../scanner/text-cache.js';
+import type { TextSlicer } from '../scanner/text-slicer.js';
+import type { Bytes } from '../verbatim.js';
 import { JSON_TEXT, type Verbatim } from '../verbatim.js';
-import { ESCAPED, FLAGS, type Scanner } from './scanner.js';
+import { ESCAPED, FLAGS, type Scanner, SPACED } from './scanner.js';
+import { stopInString } from './skip.js';
 
 // Readers of values that the scanner has found to be valid JSON.
 
@@ -16,16 +19,35 @@ const TRUE_INITIAL = 0x74;
 const FALSE_INITIAL = 0x66;
 
 /** What `parseJson` gives for a slot's text. */
-export function variantIn(scanner: Scanner, slot: number): Variant | null {
+export function variantIn(scanner: Scanner, slot: number, texts: Pick<TextSlicer, 'at'>): Variant | null {
   const { window } = scanner;
   const { bytes, ints } = window;
   const start = ints[slot + START];
   const end = ints[slot + END];
   const first = bytes[start];
-  if (first === QUOTE && !(ints[slot + FLAGS] & ESCAPED)) return textAt(window, start + 1, end - 1);
+  if (first === QUOTE && !(ints[slot + FLAGS] & ESCAPED)) return texts.at(start + 1, end - 1);
   if (isDigit(first === MINUS ? bytes[start + 1] : first)) return spelledNumberIn(scanner, slot);
   if (first === TRUE_INITIAL || first === FALSE_INITIAL) return first === TRUE_INITIAL;
-  return first === NULL_INITIAL ? null : parseJson(bytes.toString(undefined, start, end));
+  if (first === NULL_INITIAL) return null;
+  const isPlainArray = first === OPEN_ARRAY && (ints[slot + FLAGS] & (ESCAPED | SPACED)) === 0;
+  return (isPlainArray && textsIn(window, start, end, texts)) || parseJson(texts.at(start, end));
+}
+
+/** An array with no escape and no whitespace, if it holds only strings, as tags and labels do. */
+function textsIn(
+  { bytes, view }: Bytes,
+  start: number,
+  end: number,
+  texts: Pick<TextSlicer, 'at'>,
+): string[] | undefined {
+  const elements: string[] = [];
+  for (let at = start + 1; at < end - 1; ) {
+    if (bytes[at] !== QUOTE) return undefined;
+    const close = stopInString(view, at + 1);
+    elements.push(texts.at(at + 1, close));
+    at = close + 2;
+  }
+  return elements;
 }
 
 function spelledNumberIn({ numbers, window }: Scanner, slot: number): Variant {

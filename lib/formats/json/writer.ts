@@ -1,7 +1,7 @@
 import { type SqlType, VARIANT } from '../../types/types.js';
 import { BACKSLASH, CLOSE_OBJECT, COMMA, LINE_FEED, QUOTE } from '../../values/json/characters.js';
 import { jsonTextFor } from '../../values/json/write.js';
-import type { Value } from '../../values/value.js';
+import type { Settings, Value } from '../../values/value.js';
 import type { OutputBuffer } from '../output-buffer.js';
 import { decoded, JSON_TEXT, PLAIN, Verbatim } from '../verbatim.js';
 import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '../writer.js';
@@ -9,8 +9,7 @@ import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '
 interface Member {
   /** What comes before the value: a brace or comma, and the key. */
   readonly prefix: Verbatim;
-  readonly isBare: boolean;
-  readonly json: (value: Value) => string;
+  readonly write: (value: Value | Verbatim) => void;
 }
 
 /** Writes one object a line. */
@@ -60,8 +59,7 @@ function objectWriter({
 }: WriterOptions): (row: OutputRow, rowStart: number) => void {
   const member = (prefix: string, type: SqlType): Member => ({
     prefix: new Verbatim(prefix),
-    isBare: printsBare(type),
-    json: jsonTextFor(type, settings),
+    write: valueWriter(type, output, settings),
   });
   const members =
     shape.kind === 'records'
@@ -75,19 +73,29 @@ function objectWriter({
   return (row, rowStart) => {
     try {
       for (let index = 0; index < members.length; index++) {
-        const { prefix, isBare, json } = members[index];
-        const value = row[index];
-        output.copy(prefix);
-        if (value instanceof Verbatim) writeVerbatim(output, value);
-        else if (typeof value === 'string') output.jsonString(value);
-        else if (isBare && typeof value === 'number' && Number.isFinite(value)) output.number(value);
-        else output.text(json(value));
+        output.copy(members[index].prefix);
+        members[index].write(row[index]);
       }
       if (hasBraces) output.byte(CLOSE_OBJECT);
     } catch (error) {
       output.length = rowStart;
       throw error;
     }
+  };
+}
+
+export function valueWriter(
+  type: SqlType,
+  output: OutputBuffer,
+  settings: Settings,
+): (value: Value | Verbatim) => void {
+  const isBare = printsBare(type);
+  const json = jsonTextFor(type, settings);
+  return (value) => {
+    if (value instanceof Verbatim) writeVerbatim(output, value);
+    else if (typeof value === 'string') output.jsonString(value);
+    else if (isBare && typeof value === 'number' && Number.isFinite(value)) output.number(value);
+    else output.text(json(value));
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Bytes } from '../verbatim.js';
 
 const WORDS = 4;
-const LONGEST_CACHED = 4 * WORDS;
+export const LONGEST_CACHED = 4 * WORDS;
 const CACHE_BITS = 13;
 
 /** For each length, the bits of each word that belong to a text of that length. */
@@ -14,14 +14,26 @@ for (let length = 0; length <= LONGEST_CACHED; length++) {
 const keys = new Int32Array(WORDS << CACHE_BITS);
 const lengths = new Uint8Array(1 << CACHE_BITS);
 const texts = new Array<string>(1 << CACHE_BITS).fill('');
+const missed = new Int32Array(WORDS);
+let vacancy = 0;
 
 /**
  * Decodes UTF-8. Short texts tend to repeat, and one that is found in the cache saves a call into
  * Node, and comes with the hash that a `Map` will want. It may read into the padding.
  */
-export function textAt({ bytes, view }: Bytes, start: number, end: number): string {
+export function textAt(source: Bytes, start: number, end: number): string {
+  if (end - start > LONGEST_CACHED) return source.bytes.toString(undefined, start, end);
+  const cached = cachedTextAt(source, start, end);
+  if (cached !== undefined) return cached;
+  for (let word = 0; word < WORDS; word++) keys[WORDS * vacancy + word] = missed[word];
+  lengths[vacancy] = end - start;
+  texts[vacancy] = source.bytes.toString(undefined, start, end);
+  return texts[vacancy];
+}
+
+/** For a short text. A miss leaves its words in `missed`, and the entry that it should take in `vacancy`. */
+export function cachedTextAt({ view }: Bytes, start: number, end: number): string | undefined {
   const length = end - start;
-  if (length > LONGEST_CACHED) return bytes.toString(undefined, start, end);
   const a = view.getInt32(start, true) & MASKS[WORDS * length];
   const b = view.getInt32(start + 4, true) & MASKS[WORDS * length + 1];
   const c = view.getInt32(start + 8, true) & MASKS[WORDS * length + 2];
@@ -33,15 +45,12 @@ export function textAt({ bytes, view }: Bytes, start: number, end: number): stri
     const difference = (keys[key] ^ a) | (keys[key + 1] ^ b) | (keys[key + 2] ^ c) | (keys[key + 3] ^ d);
     if (difference === 0 && lengths[entry] === length) return texts[entry];
   }
-  const entry = lengths[pair] === 0 ? pair : pair + 1;
-  const key = WORDS * entry;
-  keys[key] = a;
-  keys[key + 1] = b;
-  keys[key + 2] = c;
-  keys[key + 3] = d;
-  lengths[entry] = length;
-  texts[entry] = bytes.toString(undefined, start, end);
-  return texts[entry];
+  vacancy = lengths[pair] === 0 ? pair : pair + 1;
+  missed[0] = a;
+  missed[1] = b;
+  missed[2] = c;
+  missed[3] = d;
+  return undefined;
 }
 
 function mix(hash: number, word: number): number {

@@ -7,6 +7,15 @@ import { type AggregateBinding, aggregating, type CallSite, type Signature } fro
 import { INTEGRAL, optional, rest, typeClass } from '../parameters.js';
 import { aggregate, countArguments, needsWithinGroup, overColumn } from './define.js';
 import { FRACTION_TYPES, type Fractions, fractionsAt } from './fractions.js';
+import {
+  entriesOf,
+  type Frequencies,
+  mergeFrequencies,
+  noFrequencies,
+  type Ranking,
+  ranked,
+  record,
+} from './frequencies.js';
 import type { Retaining } from './retaining.js';
 
 const QUANTITY = typeClass<Int64>('NUMERIC or INTERVAL', (type) => isNumeric(type) || isInterval(type), {
@@ -16,37 +25,6 @@ const QUANTITY = typeClass<Int64>('NUMERIC or INTERVAL', (type) => isNumeric(typ
 });
 
 const RETURNS = 'DOUBLE or an interval, or an ARRAY of them';
-
-/** How often each value has come, so that repeated values take no more memory. */
-interface Histogram {
-  readonly counts: Map<number, number>;
-  /** The first frequency below zero. It is reported at the end, because an update cannot fail. */
-  negative: Int64 | undefined;
-}
-
-function record(histogram: Histogram, value: Int64, frequency: Int64): Histogram {
-  const { counts } = histogram;
-  if (frequency > 0) counts.set(Number(value), (counts.get(Number(value)) ?? 0) + Number(frequency));
-  else if (frequency < 0) histogram.negative ??= frequency;
-  return histogram;
-}
-
-/** The values in order, each as often as it came. */
-interface Ranking {
-  readonly size: number;
-  at(position: number): number;
-}
-
-function ranked(counts: ReadonlyMap<number, number>, descending: boolean): Ranking {
-  const values = Float64Array.from(counts.keys()).sort();
-  if (descending) values.reverse();
-  let size = 0;
-  const ends = values.map((value) => {
-    size += counts.get(value) as number;
-    return size;
-  });
-  return { size, at: (position) => values.at(ends.findIndex((end) => position < end)) as number };
-}
 
 type Method = (ranking: Ranking, fraction: number) => number;
 
@@ -66,7 +44,7 @@ interface Percentile<Args extends unknown[]> {
   readonly index: number;
   readonly fractions: Fractions;
   readonly method: Method;
-  update(histogram: Histogram, ...args: Args): Histogram;
+  update(frequencies: Frequencies, ...args: Args): Frequencies;
 }
 
 function bindPercentile<Args extends unknown[]>(
@@ -76,30 +54,27 @@ function bindPercentile<Args extends unknown[]>(
   const type = resultType(call.types[index]);
   const descending = call.withinGroup[0]?.descending ?? false;
 
-  function finish({ counts, negative }: Histogram): Value {
+  function finish(frequencies: Frequencies): Value {
+    const { negative } = frequencies;
     if (negative !== undefined) {
       const reason = `${call.name} needs frequencies of 0 or more, but got ${negative}.`;
       throw rowError('NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION', reason);
     }
-    if (counts.size === 0) return null;
-    const ranking = ranked(counts, descending);
+    const ranking = ranked(frequencies, descending);
+    if (ranking.size === 0) return null;
     return fractions.answer((fraction) => {
       const value = method(ranking, fraction);
       return type === DOUBLE ? value : saturated(value);
     });
   }
 
-  const aggregator: Retaining<Histogram, Args> = {
+  const aggregator: Retaining<Frequencies, Args> = {
     retains: true,
-    entries: ({ counts }) => counts.size,
-    entryBytes: () => 80,
-    init: () => ({ counts: new Map(), negative: undefined }),
+    entries: entriesOf,
+    entryBytes: () => 24,
+    init: noFrequencies,
     update,
-    merge(histogram, later) {
-      for (const [value, count] of later.counts) record(histogram, value, count);
-      histogram.negative ??= later.negative;
-      return histogram;
-    },
+    merge: mergeFrequencies,
     finish,
   };
   const casts = call.types.map((_, position) => (position === index && type === DOUBLE ? DOUBLE : undefined));
@@ -120,7 +95,7 @@ function withinGroup(method: Method): Signature<AggregateBinding>[] {
         index: 1,
         fractions: fractionsAt(call, 0),
         method,
-        update: (histogram, _fraction, value) => record(histogram, value, 1),
+        update: (frequencies, _fraction, value) => record(frequencies, value, 1),
       });
     }),
   );
@@ -139,7 +114,7 @@ export const percentiles = [
           index: 0,
           fractions: fractionsAt(call, 1),
           method: interpolated,
-          update: (histogram, value, _fraction, frequency = 1) => record(histogram, value, frequency),
+          update: (frequencies, value, _fraction, frequency = 1) => record(frequencies, value, frequency),
         }),
       ),
     ),
@@ -155,7 +130,7 @@ export const percentiles = [
           index: 0,
           fractions: { returns: (type) => type, answer: (valueAt) => valueAt(0.5) },
           method: interpolated,
-          update: (histogram, value) => record(histogram, value, 1),
+          update: (frequencies, value) => record(frequencies, value, 1),
         }),
       ),
     ],

@@ -67,8 +67,7 @@ export class Groups implements KeyedOperator {
   }
 
   take(entries: Entries): void {
-    this.table.warm(entries);
-    while (entries.next()) this.add(entries.page, entries.at);
+    while (this.table.advance(entries)) this.add(entries.page, entries.at);
   }
 
   add(page: Page, at: number): void {

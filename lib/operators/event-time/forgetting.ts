@@ -36,7 +36,6 @@ export class ForgettingDistinct implements Operator {
 
   take(entries: Entries): void {
     this.entries = entries;
-    this.table.warm(entries);
     this.watermark.update();
   }
 

@@ -95,8 +95,7 @@ export class JoinTable implements Operator {
 
   private fill(entries: Entries, partitions: Partitions | undefined): void {
     const { page } = entries;
-    if (!partitions) this.keys.warm(entries);
-    while (entries.next()) {
+    while (this.keys.advance(entries)) {
       const isMatchable = !hasFlag(page.words, entries.at, UNMATCHABLE);
       if (!isMatchable && !this.spec.givesUnmatched) continue;
       if (partitions) partitions.add(page, entries.at);

@@ -18,6 +18,10 @@ const POWERS_OF_TEN = memory.data<f64>([
 /** JavaScript prints smaller numbers with an exponent. */
 const SMALLEST_PLAIN: f64 = 1e-6;
 
+const LOW_NIBBLES: u64 = ((<u64>0x0f0f0f0f) << 32) | 0x0f0f0f0f;
+const LOW_BYTES: u64 = ((<u64>0x00ff00ff) << 32) | 0x00ff00ff;
+const LOW_HALVES: u64 = ((<u64>0xffff) << 32) | 0xffff;
+
 /** How a slot of either scanner begins. */
 @unmanaged
 export class Span {
@@ -30,7 +34,35 @@ export class Span {
 }
 
 export function readNumbers(first: usize, end: usize, stride: usize): void {
-  for (let at = first; at < end; at += stride) inline.always(readNumber(changetype<Span>(at)));
+  for (let at = first; at < end; at += stride) {
+    const span = changetype<Span>(at);
+    if (!inline.always(readShortNumber(span))) readNumber(span);
+  }
+}
+
+/** Up to eight digits and points are read at once, with no branch on how many there are. */
+function readShortNumber(span: Span): bool {
+  const length = <u32>(span.end - span.start);
+  const text = v128.load(span.start);
+  const within = (1 << length) - 1;
+  const digitBits = i8x16.bitmask(i8x16.lt_u(i8x16.sub(text, i8x16.splat(<i8>ZERO)), i8x16.splat(10)));
+  const pointBits = i8x16.bitmask(i8x16.eq(text, i8x16.splat(<i8>POINT))) & within;
+  const edges = 1 | (1 << (length - 1));
+  if (<u32>(length - 1 > 7) | (~(digitBits | pointBits) & within) | (pointBits & (edges | (pointBits - 1))))
+    return false;
+
+  const hasPoint = <u32>(pointBits !== 0);
+  const wholeDigits = ctz(pointBits | (1 << length));
+  const bytes = <u64>i64x2.extract_lane(text, 0);
+  const whole = ~(<u64>0) >> (64 - 8 * <u64>wholeDigits);
+  // The point is closed up, and the digits move to the top, so that zeros come before them.
+  let digits = ((bytes & whole) | ((bytes >> 8) & ~whole)) << (64 - 8 * <u64>(length - hasPoint));
+  digits = ((digits & LOW_NIBBLES) * (10 * 0x100 + 1)) >> 8;
+  digits = ((digits & LOW_BYTES) * (100 * 0x10000 + 1)) >> 16;
+  digits = ((digits & LOW_HALVES) * (((<u64>10000) << 32) + 1)) >> 32;
+  span.number = <f64>(<u32>digits) / load<f64>(POWERS_OF_TEN + 8 * (length - hasPoint - wholeDigits));
+  span.form = WHOLE + hasPoint + (hasPoint & <u32>(load<u8>(span.end - 1) === ZERO));
+  return true;
 }
 
 function readNumber(span: Span): void {
