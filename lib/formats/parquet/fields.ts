@@ -16,7 +16,7 @@ export interface FieldReader {
   readonly cursors: readonly LeafCursor[];
   /** The leaf whose values are the field's just as they are, if there is one. */
   readonly leaf?: Leaf | undefined;
-  /** Its value in a row of the current row group. It takes each row at most once, in order. */
+  /** Its value in a row of the current row group. It takes the rows in order, and unless it has a `leaf`, each at most once. */
   readonly at: (row: number) => Value;
 }
 
@@ -32,14 +32,29 @@ export function fieldReader(
   const { cursors, next } = assemblerFor(node);
   const convert = isExact ? undefined : converter(node.type, found.rest, type, settings);
   const field = path.join('.') || undefined;
+  if (isExact && node.kind === 'leaf') return leafReader(cursors[0], field);
   return {
     cursors,
-    leaf: isExact && node.kind === 'leaf' ? node : undefined,
     at(row) {
       try {
         for (let index = 0; index < cursors.length; index++) cursors[index].seek(row);
         const value = cursors.length > 0 ? next() : [];
         return convert && value !== null ? convert(value) : value;
+      } catch (error) {
+        throw withDetails(error, { field });
+      }
+    },
+  };
+}
+
+function leafReader(cursor: LeafCursor, field: string | undefined): FieldReader {
+  return {
+    cursors: [cursor],
+    leaf: cursor.leaf,
+    at(row) {
+      try {
+        cursor.seek(row);
+        return cursor.value();
       } catch (error) {
         throw withDetails(error, { field });
       }

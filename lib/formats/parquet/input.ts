@@ -27,5 +27,5 @@ function open(file: RandomAccess, maxRecordSize: number): ParquetFile {
     const context = { rebase: rebaseFor(metadata), maxRecordSize, parseFloat16: decoders.parseFloat16 };
     return recordNode(decoders.parquetSchema(metadata), sparkSchemaIn(metadata), context);
   });
-  return { file, footer, record, decoders };
+  return { file, footer, record, decoders, maxRecordSize };
 }

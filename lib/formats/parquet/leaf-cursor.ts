@@ -1,14 +1,15 @@
 import { quoted } from '../../errors/display.js';
 import type { Value } from '../../values/value.js';
+import { type Bytes, PADDING, TEXT, type Verbatim } from '../verbatim.js';
 import { damaged, decoding } from './errors.js';
-import { NO_VALUE, type Page, type Pages } from './pages.js';
+import { countOf, type Page, type Pages } from './pages.js';
 import type { Leaf } from './schema.js';
 
+const NO_VALUE = -1;
 const NO_PAGE: Page = {
   count: 0,
   definitions: undefined,
   repetitions: undefined,
-  slots: undefined,
   valueAt: () => null,
 };
 
@@ -16,12 +17,17 @@ const NO_PAGE: Page = {
 export class LeafCursor {
   private pages: Pages | undefined;
   private page = NO_PAGE;
+  /** All the memory that the page's text lies in. */
+  private memory: Bytes | undefined;
   /** How many entries lie before the page. */
   private pageStart = 0;
   /** The entry's index in the page. It is past the page's end until the entry is looked at. */
   private entry = 0;
   /** How many rows have begun before the entry. */
   private rowsBegun = 0;
+  /** In a page with gaps: an entry, and how many values lie before it. */
+  private counted = 0;
+  private valuesBefore = 0;
 
   constructor(readonly leaf: Leaf) {}
 
@@ -57,9 +63,37 @@ export class LeafCursor {
   }
 
   value(): Value {
-    const { slots, valueAt } = this.current();
-    const slot = slots ? slots[this.entry] : this.entry;
-    return slot === NO_VALUE ? null : valueAt(slot);
+    const slot = this.slot();
+    return slot === NO_VALUE ? null : this.page.valueAt(slot);
+  }
+
+  /** Points at the value's bytes, and says so, if they are in the page and are ASCII, which needs no other check. */
+  pointAtText(verbatim: Verbatim, longest: number): boolean {
+    const slot = this.slot();
+    const { strings } = this.page;
+    if (slot === NO_VALUE || !strings) return false;
+    const { bytes, starts, gap } = strings;
+    const start = starts[slot];
+    const end = starts[slot + 1] - gap;
+    if (end - start > longest || end + PADDING > bytes.length) return false;
+    let bits = 0;
+    for (let at = start; at < end; at++) bits |= bytes[at];
+    if (bits >= 0x80) return false;
+    this.memory ??= { bytes: Buffer.from(bytes.buffer), view: new DataView(bytes.buffer) };
+    verbatim.pointAt(this.memory, bytes.byteOffset + start, bytes.byteOffset + end, TEXT);
+    return true;
+  }
+
+  /** The entry's index among its page's values. */
+  private slot(): number {
+    const { definitions } = this.current();
+    const { entry } = this;
+    if (!definitions) return entry;
+    const { definition } = this.leaf;
+    if (definitions[entry] !== definition) return NO_VALUE;
+    this.valuesBefore += countOf(definitions, definition, this.counted, entry);
+    this.counted = entry;
+    return this.valuesBefore;
   }
 
   private current(): Page {
@@ -75,5 +109,7 @@ export class LeafCursor {
     this.page = decoding(column, () => pages.pageWith(position));
     this.pageStart = pages.passed - this.page.count;
     this.entry = position - this.pageStart;
+    this.counted = this.valuesBefore = 0;
+    this.memory = undefined;
   }
 }

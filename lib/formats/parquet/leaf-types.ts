@@ -44,6 +44,8 @@ export interface LeafType {
   readonly convert: (stored: Stored) => ValueAt;
   /** How its statistics order it, where that is SQL's order: as signed numbers, or in a way of its own. */
   readonly order?: 'signed' | 'own' | undefined;
+  /** Whether a value is its stored bytes, read as UTF-8. */
+  readonly isText?: boolean;
   /** The meaning that the same values have under one other declared type. */
   readonly alternative?: LeafType;
 }
@@ -188,7 +190,7 @@ function bytesLeaf(
   switch (annotation.type) {
     case 'STRING':
     case 'ENUM':
-      return { type: STRING, convert: text, order: 'own' };
+      return { type: STRING, convert: text, order: 'own', isText: true };
     case 'JSON':
       return {
         type: VARIANT,

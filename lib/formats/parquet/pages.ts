@@ -3,11 +3,12 @@ import { quoted } from '../../errors/display.js';
 import type { Value } from '../../values/value.js';
 import type { RandomAccess } from '../format.js';
 import { Chunk } from './chunk.js';
-import { unsupported } from './errors.js';
+import { damaged, unsupported } from './errors.js';
 import type { ValueAt } from './leaf-types.js';
 import type { Decoders } from './packages.js';
+import { isOneRun, unpackRuns } from './runs.js';
 import type { Leaf } from './schema.js';
-import { storedValues } from './stored.js';
+import { type ByteStrings, LENGTH_PREFIX, storedValues } from './stored.js';
 
 /** A run of a leaf's entries. An entry is a value, or a note of where on its path a null or an empty list is. */
 export interface Page {
@@ -16,10 +17,13 @@ export interface Page {
   readonly definitions: Uint8Array | undefined;
   /** Undefined where every entry is a row. */
   readonly repetitions: Uint8Array | undefined;
-  /** What `valueAt` takes for each entry. Undefined where that is the entry's own index. */
-  readonly slots: Int32Array | undefined;
+  /** The values, with no place for the other entries. */
   readonly valueAt: ValueAt;
+  /** The same as bytes, unless they are in a dictionary. */
+  readonly strings?: ByteStrings | undefined;
 }
+
+type Values = Pick<Page, 'valueAt' | 'strings'>;
 
 export interface PageSource {
   readonly file: RandomAccess;
@@ -34,16 +38,13 @@ interface Sections {
   readonly values: Uint8Array;
 }
 
-export const NO_VALUE = -1;
-const LENGTH_PREFIX = 4;
-
 /** Decodes the pages of one leaf in one row group, in order. */
 export class Pages {
   /** How many entries lie before the next page. */
   passed = 0;
   readonly entries: number;
   private readonly chunk: Chunk;
-  private dictionary: { readonly size: number; readonly valueAt: ValueAt } | undefined;
+  private dictionary: ValueAt | undefined;
 
   constructor(
     private readonly leaf: Leaf,
@@ -73,31 +74,26 @@ export class Pages {
   private readDictionary(header: PageHeader): void {
     const size = header.dictionary_page_header?.num_values ?? 0;
     const bytes = this.decompressed(this.chunk.body(header), header.uncompressed_page_size);
-    const convert = this.valuesIn(bytes, size, 'PLAIN');
+    const { valueAt } = this.valuesIn(bytes, size, 'PLAIN');
     const known = new Array<Value | undefined>(size).fill(undefined);
-    const valueAt: ValueAt = (index) => {
-      known[index] ??= convert(index);
+    const convert = (index: number): Value => {
+      if (index >>> 0 >= size)
+        throw damaged(`the column ${quoted(this.leaf.name)} has an index past its dictionary`);
+      known[index] = valueAt(index);
       return known[index];
     };
-    this.dictionary = { size, valueAt };
+    this.dictionary = (index) => known[index] ?? convert(index);
   }
 
   private dataPage(header: PageHeader, count: number, encoding: Encoding): Page {
-    const { leaf } = this;
+    const { definition, repetition } = this.leaf;
     const sections = this.sectionsOf(header);
-    const repetitions = this.levels(sections.repetitions, count, leaf.repetition);
-    const definitions = this.levels(sections.definitions, count, leaf.definition);
-    const present = definitions ? countOf(definitions, leaf.definition) : count;
-    const { indexes, valueAt } = this.values(sections.values, present, encoding);
-    if (!definitions || present === count)
-      return { count, definitions: undefined, repetitions, slots: indexes, valueAt };
-
-    const slots = new Int32Array(count);
-    for (let entry = 0, next = 0; entry < count; entry++) {
-      if (definitions[entry] !== leaf.definition) slots[entry] = NO_VALUE;
-      else slots[entry] = indexes ? indexes[next++] : next++;
-    }
-    return { count, definitions, repetitions, slots, valueAt };
+    const repetitions = repetition === 0 ? undefined : levelsIn(sections.repetitions, count, repetition);
+    const isFull = definition === 0 || isOneRun(sections.definitions, definition, count);
+    const levels = isFull ? undefined : levelsIn(sections.definitions, count, definition);
+    const present = levels ? countOf(levels, definition, 0, count) : count;
+    const { valueAt, strings } = this.values(sections.values, present, encoding);
+    return { count, definitions: present < count ? levels : undefined, repetitions, valueAt, strings };
   }
 
   private sectionsOf(header: PageHeader): Sections {
@@ -133,43 +129,18 @@ export class Pages {
     return { repetitions, definitions, values: rest };
   }
 
-  private levels(bytes: Uint8Array, count: number, greatest: number): Uint8Array | undefined {
-    return greatest === 0
-      ? undefined
-      : this.unpacked(bytes, 32 - Math.clz32(greatest), new Uint8Array(count));
+  private values(bytes: Uint8Array, count: number, encoding: Encoding): Values {
+    if (count === 0 || !encoding.endsWith('_DICTIONARY')) return this.valuesIn(bytes, count, encoding);
+    const { dictionary } = this;
+    if (!dictionary) throw new RangeError('no dictionary');
+    const indexes = unpackRuns(bytes.subarray(1), bytes[0], new Int32Array(count));
+    return { valueAt: (index) => dictionary(indexes[index]) };
   }
 
-  private values(
-    bytes: Uint8Array,
-    count: number,
-    encoding: Encoding,
-  ): { indexes?: Int32Array; valueAt: ValueAt } {
+  private valuesIn(bytes: Uint8Array, count: number, encoding: Encoding): Values {
     if (count === 0) return { valueAt: () => null };
-    if (encoding !== 'RLE_DICTIONARY' && encoding !== 'PLAIN_DICTIONARY') {
-      return { valueAt: this.valuesIn(bytes, count, encoding) };
-    }
-    if (!this.dictionary) throw new RangeError('no dictionary');
-    const { size, valueAt } = this.dictionary;
-    const indexes = this.unpacked(bytes.subarray(1), bytes[0], new Int32Array(count));
-    for (let entry = 0; entry < count; entry++) {
-      if (indexes[entry] >>> 0 >= size) throw new RangeError('an index past the dictionary');
-    }
-    return { indexes, valueAt };
-  }
-
-  private valuesIn(bytes: Uint8Array, count: number, encoding: Encoding): ValueAt {
-    if (count === 0) return () => null;
-    return this.leaf.convert(storedValues(bytes, count, encoding, this.leaf.element, this.source.decoders));
-  }
-
-  private unpacked<Output extends Uint8Array | Int32Array>(
-    bytes: Uint8Array,
-    width: number,
-    output: Output,
-  ): Output {
-    const reader = { view: viewOf(bytes), offset: 0 };
-    if (width !== 0) this.source.decoders.readRleBitPackedHybrid(reader, width, output, bytes.length);
-    return output;
+    const stored = storedValues(bytes, count, encoding, this.leaf.element, this.source.decoders);
+    return { valueAt: this.leaf.convert(stored), strings: 'starts' in stored ? stored : undefined };
   }
 
   private decompressed(bytes: Uint8Array, size: number): Uint8Array {
@@ -184,8 +155,13 @@ function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-function countOf(levels: Uint8Array, level: number): number {
+function levelsIn(bytes: Uint8Array, count: number, greatest: number): Uint8Array {
+  return unpackRuns(bytes, 32 - Math.clz32(greatest), new Uint8Array(count));
+}
+
+export function countOf(levels: Uint8Array, level: number, start: number, end: number): number {
   let count = 0;
-  for (let entry = 0; entry < levels.length; entry++) if (levels[entry] === level) count++;
+  // It has no branch, since nulls fall at random.
+  for (let entry = start; entry < end; entry++) count += ((levels[entry] ^ level) - 1) >>> 31;
   return count;
 }

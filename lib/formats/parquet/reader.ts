@@ -6,6 +6,7 @@ import { jsonTextFor } from '../../values/json/write.js';
 import type { Settings, Value, Variant } from '../../values/value.js';
 import type { Extent, FieldTest, PartReader, RandomAccess } from '../format.js';
 import type { WantedField } from '../reader.js';
+import { Verbatim } from '../verbatim.js';
 import { damaged, unsupported } from './errors.js';
 import { type FieldReader, fieldReader } from './fields.js';
 import type { Footer } from './footer.js';
@@ -20,6 +21,7 @@ export interface ParquetFile {
   readonly footer: Footer;
   readonly record: StructNode;
   readonly decoders: Decoders;
+  readonly maxRecordSize: number;
 }
 
 const ALL_NULL: Extent = { mayBeNull: true, ranges: [] };
@@ -98,6 +100,20 @@ export class ParquetReader implements PartReader {
     return this.getters[index];
   }
 
+  verbatim(index: number): () => Value | Verbatim {
+    const {
+      leaf,
+      cursors: [cursor],
+    } = this.fields[index];
+    const [slow, verbatim] = [this.field(index), new Verbatim()];
+    if (!leaf?.isText) return slow;
+    const { maxRecordSize } = this.source;
+    return () => {
+      cursor.seek(this.row);
+      return cursor.pointAtText(verbatim, maxRecordSize) ? verbatim : slow();
+    };
+  }
+
   /** The record as JSON, less any column that cannot be read. */
   raw(): string {
     const { record } = this.source;
@@ -119,7 +135,8 @@ export class ParquetReader implements PartReader {
   }
 
   /** Cursors cannot go back, so a field keeps its value, or its fault, for as long as the row is current. */
-  private getterFor({ at }: FieldReader): () => Value {
+  private getterFor({ at, leaf }: FieldReader): () => Value {
+    if (leaf) return () => at(this.row);
     let [readAt, value, fault]: [number, Value, unknown] = [0, null, undefined];
     return () => {
       if (readAt !== this.moves) {

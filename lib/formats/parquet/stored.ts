@@ -12,7 +12,7 @@ export interface ByteStrings {
   readonly gap: number;
 }
 
-const LENGTH_PREFIX = 4;
+export const LENGTH_PREFIX = 4;
 const INT96_LENGTH = 12;
 
 /** Decodes `count` values, with no levels before them. */

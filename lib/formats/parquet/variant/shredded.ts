@@ -40,8 +40,8 @@ function groupReader(group: SqlType): Rebuild<List | null> {
     const rest = binary === null ? undefined : decodeValue(binary as Buffer, keys);
     if (typed === null || !fromTyped) return rest;
     const shredded = fromTyped(typed, keys);
-    if (!(shredded instanceof Map && rest instanceof Map)) return shredded;
-    return new Map(sortedEntries(new Map([...rest, ...shredded])));
+    if (!(shredded instanceof Map)) return shredded;
+    return new Map(sortedEntries(rest instanceof Map ? new Map([...rest, ...shredded]) : shredded));
   };
 }
 

@@ -1,10 +1,13 @@
-import type { ColumnMetaData, Encoding, PageHeader, Statistics } from 'hyparquet';
+import type { Encoding, PageHeader, ParquetType } from 'hyparquet';
+import { crc32 } from '../../../platform/hashes.js';
 import { isFloating } from '../../../types/traits.js';
 import type { SqlType } from '../../../types/types.js';
 import { type Comparator, comparatorFor } from '../../../values/order.js';
 import type { Present, Settings } from '../../../values/value.js';
 import { OutputBuffer } from '../../output-buffer.js';
 import type { Encoders } from '../packages.js';
+import { LENGTH_PREFIX } from '../stored.js';
+import type { ChunkSummary } from './footer.js';
 import { appendBytes, type Storage, storageOf } from './storage.js';
 
 /** What all the leaves of a file share. */
@@ -44,7 +47,7 @@ export class ChunkWriter {
   /** Each distinct value's index, for as long as values repeat enough for a dictionary to pay. */
   private known: Map<Present, number> | undefined;
   private readonly dictionary = new OutputBuffer();
-  private dictionarySize = 0;
+  private distinct = 0;
 
   // The open page. It has either indexes or values.
   private readonly repetitions = new OutputBuffer();
@@ -79,7 +82,7 @@ export class ChunkWriter {
     const key = Object.is(value, -0) ? '-0' : value;
     let index = known.get(key);
     if (index === undefined) {
-      index = this.dictionarySize++;
+      index = this.distinct++;
       known.set(key, index);
       this.store(this.dictionary, value);
       this.context.held += DICTIONARY_COST;
@@ -88,25 +91,24 @@ export class ChunkWriter {
   }
 
   /** Gives its bytes, and what the footer must say of them if they start at `offset`. */
-  close(offset: number): { parts: Uint8Array[]; metadata: ColumnMetaData } {
+  close(offset: number): { parts: Uint8Array[]; summary: ChunkSummary } {
     this.closePage();
-    const dictionary = this.dictionarySize > 0 ? this.dictionaryPage() : [];
+    const dictionary = this.distinct > 0 ? this.dictionaryPage() : [];
     const parts = [...dictionary, ...this.pages];
-    return {
-      parts,
-      metadata: {
-        type: this.storage.element.type as ColumnMetaData['type'],
-        encodings: [...this.encodings],
-        path_in_schema: [...this.place.path],
-        codec: 'SNAPPY',
-        num_values: BigInt(this.entries),
-        total_uncompressed_size: BigInt(this.plainSize),
-        total_compressed_size: BigInt(sizeOf(parts)),
-        data_page_offset: BigInt(offset + sizeOf(dictionary)),
-        ...(dictionary.length > 0 && { dictionary_page_offset: BigInt(offset) }),
-        statistics: { null_count: BigInt(this.nulls), ...this.bounds() },
-      },
+    const { entries, nulls, plainSize } = this;
+    const summary = {
+      type: this.storage.element.type as ParquetType,
+      path: this.place.path,
+      encodings: [...this.encodings],
+      entries,
+      nulls,
+      offset,
+      dictionarySize: sizeOf(dictionary),
+      size: sizeOf(parts),
+      plainSize,
+      bounds: this.bounds(),
     };
+    return { parts, summary };
   }
 
   private addLevels(repetition: number, definition: number): void {
@@ -133,7 +135,7 @@ export class ChunkWriter {
     if (place.repetition > 0) appendBytes(body, this.packed(this.repetitions.take(), place.repetition));
     appendBytes(body, this.packed(this.definitions.take(), place.definition));
     if (indexes.length > 0) {
-      const greatest = Math.max(this.dictionarySize - 1, 1);
+      const greatest = Math.max(this.distinct - 1, 1);
       body.byte(bitWidth(greatest));
       body.append(this.packed(indexes, greatest));
     } else {
@@ -150,13 +152,13 @@ export class ChunkWriter {
 
     this.entries += count;
     this.indexes = [];
-    const isMostlyNew = this.dictionarySize > 0.75 * (this.entries - this.nulls);
+    const isMostlyNew = this.distinct > 0.75 * (this.entries - this.nulls);
     if (isMostlyNew || this.dictionary.length >= PAGE_BYTES) this.known = undefined;
   }
 
   private dictionaryPage(): Uint8Array[] {
     this.encodings.add('PLAIN');
-    const dictionary_page_header = { num_values: this.dictionarySize, encoding: 'PLAIN' } as const;
+    const dictionary_page_header = { num_values: this.distinct, encoding: 'PLAIN' } as const;
     return this.page({ type: 'DICTIONARY_PAGE', dictionary_page_header }, this.dictionary.take());
   }
 
@@ -164,7 +166,7 @@ export class ChunkWriter {
     const { ByteWriter, snappyCompress, writePageHeader } = this.context.encoders;
     const [writer, compressed] = [new ByteWriter(), snappyCompress(body)];
     const sizes = { uncompressed_page_size: body.length, compressed_page_size: compressed.length };
-    writePageHeader(writer, { ...header, ...sizes });
+    writePageHeader(writer, { ...header, ...sizes, crc: crc32(compressed) | 0 });
     this.plainSize += writer.offset + body.length;
     return [writer.getBytes(), compressed];
   }
@@ -176,19 +178,23 @@ export class ChunkWriter {
     return writer.getBytes();
   }
 
-  private bounds(): Statistics & { nan_count?: bigint } {
+  private bounds(): ChunkSummary['bounds'] {
     const { least, greatest } = this;
     // Readers disagree on where NaN lies, so no bound would be safe.
-    if (least === undefined || Number.isNaN(greatest)) return {};
-    if ([least, greatest].some((bound) => (bound as string | Uint8Array).length > LONGEST_BOUND)) return {};
-    const bounds = { min_value: least, max_value: greatest } as Statistics;
-    if (!isFloating(this.type)) return bounds;
-    return {
-      ...bounds,
-      ...(least === 0 && { min_value: -0 }),
-      ...(greatest === 0 && { max_value: 0 }),
-      nan_count: 0n,
-    };
+    if (least === undefined || greatest === undefined || Number.isNaN(greatest)) return undefined;
+    // The two zeros are equal in SQL, and not for every reader.
+    const isFloat = isFloating(this.type);
+    const low = this.bytesOf(isFloat && least === 0 ? -0 : least);
+    const high = this.bytesOf(isFloat && greatest === 0 ? 0 : greatest);
+    return Math.max(low.length, high.length) <= LONGEST_BOUND ? [low, high] : undefined;
+  }
+
+  private bytesOf(bound: Present): Uint8Array {
+    const output = new OutputBuffer();
+    this.storage.append(output, bound);
+    return new Uint8Array(
+      output.take().subarray(this.storage.element.type === 'BYTE_ARRAY' ? LENGTH_PREFIX : 0),
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import type { DecimalType, SqlType } from '../../../types/types.js';
 import type { Int64, Present } from '../../../values/value.js';
 import type { OutputBuffer } from '../../output-buffer.js';
 import { twosComplement } from '../primitives.js';
+import { LENGTH_PREFIX } from '../stored.js';
 
 /** How a scalar type is stored, which is as Spark stores it. */
 export interface Storage {
@@ -11,17 +12,20 @@ export interface Storage {
   readonly append: (output: OutputBuffer, value: Present) => void;
 }
 
-const LENGTH_PREFIX = 4;
-
 export function storageOf(type: SqlType): Storage {
   switch (type.kind) {
     case 'boolean':
       return { element: { type: 'BOOLEAN' }, append: (output, value) => output.byte(Number(value)) };
-    // These have no logical type, since hyparquet-writer gives its width a Thrift type that others refuse.
     case 'tinyint':
-      return int32({ converted_type: 'INT_8' });
+      return int32({
+        converted_type: 'INT_8',
+        logical_type: { type: 'INTEGER', bitWidth: 8, isSigned: true },
+      });
     case 'smallint':
-      return int32({ converted_type: 'INT_16' });
+      return int32({
+        converted_type: 'INT_16',
+        logical_type: { type: 'INTEGER', bitWidth: 16, isSigned: true },
+      });
     case 'int':
     case 'yearMonth':
       return int32({});
