@@ -129,7 +129,9 @@ export class Pages {
     return { repetitions, definitions, values: rest };
   }
 
-  private values(bytes: Uint8Array, count: number, encoding: Encoding): Values {
+  private values(bytes: Uint8Array, count: number, encoding: Encoding | undefined): Values {
+    if (!encoding)
+      throw unsupported(`The column ${quoted(this.leaf.name)} has an encoding that is newer than sqlx.`);
     if (count === 0 || !encoding.endsWith('_DICTIONARY')) return this.valuesIn(bytes, count, encoding);
     const { dictionary } = this;
     if (!dictionary) throw new RangeError('no dictionary');
