@@ -69,6 +69,7 @@ t.test('--help and the manual name every flag', async (t) => {
       [],
     );
   t.ok(stdout.split('\n').length <= 60 && stdout.split('\n').every((line) => line.length <= 80));
+  t.match((await sqlx(['--help', 'csv'])).stdout, /^CSV input:\n.*^ {2}--ragged +Missing CSV cells/ms);
   t.match((await sqlx(['--version'])).stdout, /^\d+\.\d+\.\d+\n$/);
 });
 

@@ -6,54 +6,78 @@ import { SYNOPSIS } from './usage.js';
 
 const WIDTH = 80;
 
+/** Where a flag's summary starts. */
+const MARGIN = 26;
+
 const INTRODUCTION = `Usage: ${SYNOPSIS}
 
-Runs a Spark SQL query on NDJSON, JSON, CSV or TSV, as it arrives. With no FILE,
-or with -, it reads standard input. FROM is optional.`;
+Runs Spark SQL on JSON, CSV, logs or Parquet, as the data arrives. A FILE may be
+a folder or a glob; with none, it reads standard input. FROM is optional.`;
 
 const EXAMPLES = `Examples:
-  cat fruit.ndjson | sqlx "SELECT name WHERE price > 2"
   tail -f app.log | sqlx "WHERE level = 'error' AND req.path LIKE '/api/%'"
   sqlx -o table "SELECT city, count(*) GROUP BY city ORDER BY 2 DESC" a.csv.gz
-  sqlx "SELECT [Zip Code], total WHERE total > :min" --param min=100 orders.csv
-  sqlx "SELECT * FROM input JOIN u USING (id)" --table u=users.csv events.json
-  sqlx --describe orders.csv
-  sqlx --functions date`;
+  sqlx "SELECT * FROM 'logs/' JOIN 'users.csv' USING (id)" --out all.parquet`;
 
-const STATUSES = `Exit status: 0 success, 1 a bad record or I/O, 2 a bad query or flag,
-130 interrupted.`;
+const CLOSING = `sqlx --help WORD explains each flag that matches, as in sqlx --help csv.
+Exit status: 0 success, 1 bad data or I/O, 2 bad query or flag, 130 interrupted.`;
 
 export const SHORT_HELP = `${INTRODUCTION}\n\n${EXAMPLES}\n\nsqlx --help lists the options.\n`;
 
-/** The whole table of flags, as yargs wants it for help and completion. */
-async function commandLine(description: (flag: Flag) => string, withChoices: boolean): Promise<Argv> {
-  const { default: yargs } = await import('yargs');
-  const line = yargs().scriptName('sqlx').locale('en').help(false).version(false).wrap(WIDTH);
-  for (const [heading, flags] of Object.entries(FLAG_GROUPS)) {
-    for (const [name, flag] of Object.entries(flags)) {
-      const { alias = [], choices } = flag;
-      line.option(name, {
-        alias,
-        group: `${heading}:`,
-        description: description(flag),
-        ...(withChoices && choices && { choices }),
-      });
-    }
-  }
-  return line.parserConfiguration({ ...PARSER_CONFIGURATION, 'unknown-options-as-args': false });
+/** Every flag by job. The common ones are explained, and the rest are named. */
+export function help(): string {
+  const groups = Object.entries(FLAG_GROUPS).map(([heading, { flags, common }]) => {
+    const others = Object.keys(flags).filter((name) => !common.includes(name));
+    const named = wrapped(
+      '  Also:',
+      others.map((name) => `--${name}`),
+      '  Also: '.length,
+    );
+    const explained = common.map((name) => explanation(name, flags[name]));
+    return [`${heading}:`, ...explained, ...(others.length > 0 ? [named] : [])].join('\n');
+  });
+  return `${[INTRODUCTION, EXAMPLES, ...groups, CLOSING].join('\n\n')}\n`;
 }
 
-export async function help(): Promise<string> {
-  const line = await commandLine(
-    ({ value, summary }) => (value ? `${value.label}: ${summary}` : summary),
-    false,
-  );
-  return `${INTRODUCTION}\n\n${EXAMPLES}\n\n${(await line.getHelp()).trim()}\n\n${STATUSES}\n`;
+/** The flags whose name, summary or group has the word. With none, all of `help`. */
+export function helpOn(word: string): string {
+  const groups = Object.entries(FLAG_GROUPS).flatMap(([heading, { flags }]) => {
+    const matching = Object.entries(flags).filter(([name, { summary }]) =>
+      `${heading} ${name} ${summary}`.toLowerCase().includes(word.toLowerCase()),
+    );
+    const lines = matching.map(([name, flag]) => `${explanation(name, flag)}\n`);
+    return lines.length > 0 ? `${heading}:\n${lines.join('')}` : [];
+  });
+  return groups.join('\n') || help();
+}
+
+function explanation(name: string, { alias, value, summary }: Flag): string {
+  const usage = `  ${alias ? `-${alias}, ` : ''}--${name}${value ? ` ${value.label}` : ''} `;
+  return wrapped(usage.padEnd(MARGIN - 1), summary.split(' '), MARGIN);
+}
+
+/** The words after a start, on as many lines as they need. */
+function wrapped(start: string, words: readonly string[], indent: number): string {
+  const lines = [start];
+  for (const word of words) {
+    if (lines[lines.length - 1].length + word.length >= WIDTH) lines.push(' '.repeat(indent - 1));
+    lines[lines.length - 1] += ` ${word}`;
+  }
+  return lines.join('\n');
+}
+
+/** The whole table of flags, as yargs wants it for completion. */
+async function commandLine(): Promise<Argv> {
+  const { default: yargs } = await import('yargs');
+  const line = yargs().scriptName('sqlx').locale('en').help(false).version(false);
+  for (const [name, { alias = [], summary, choices }] of FLAGS)
+    line.option(name, { alias, description: summary, ...(choices && { choices }) });
+  return line.parserConfiguration({ ...PARSER_CONFIGURATION, 'unknown-options-as-args': false });
 }
 
 /** A script for the shell that `SHELL` names. It calls back with `--get-yargs-completions`. */
 export async function completionScript(): Promise<string> {
-  const line = await commandLine(({ summary }) => summary, true);
+  const line = await commandLine();
   const script = await new Promise<string>((resolve) => {
     line.completion('completion').parse(['completion'], {}, (_error, _argv, output) => resolve(output));
   });
@@ -69,7 +93,7 @@ export async function completions(words: readonly string[]): Promise<string> {
     ([name, { alias, choices }]) => choices && [`--${name}`, `-${alias}`].includes(previous),
   );
   if (!hasChoices && !current.startsWith('-')) return '';
-  const line = await commandLine(({ summary }) => summary, true);
+  const line = await commandLine();
   const offers = await line.getCompletion([...words]);
   return offers.map((offer) => `${offer}\n`).join('');
 }

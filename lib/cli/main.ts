@@ -7,7 +7,7 @@ import { cannotExport } from '../spark/refusal.js';
 import { parseArguments } from './arguments.js';
 import { describe } from './describe.js';
 import { functionIndex, functionsMatching } from './functions.js';
-import { completionScript, completions, help, SHORT_HELP, version } from './help.js';
+import { completionScript, completions, help, helpOn, SHORT_HELP, version } from './help.js';
 import { messagesWritten, reportError } from './messages.js';
 import { asFlag } from './option-flags.js';
 import { isClosedPipe, print } from './output.js';
@@ -22,7 +22,7 @@ async function main(args: readonly string[]): Promise<number> {
   if (args.length === 0 && isatty(STDIN)) return shown(SHORT_HELP);
   const parsed = await parseArguments(args);
   const { flags, operands } = parsed;
-  if (flags.help) return shown(help());
+  if (flags.help) return shown(operands.length > 0 ? helpOn(operands.join(' ')) : help());
   if (flags.version) return shown(version());
   if (flags.completion) return shown(completionScript());
   if (flags.functions) {

@@ -7,7 +7,7 @@ import type { WriterOptions } from '../formats/writer.js';
 import { ioError } from '../hosts/node/io-error.js';
 import type { Flags } from './flags.js';
 import { TerminalScreen } from './screen.js';
-import { STDOUT } from './usage.js';
+import { STDOUT, usageError } from './usage.js';
 
 export interface Output extends Outlet {
   push(chunk: Uint8Array | string): boolean;
@@ -80,6 +80,8 @@ export function showsColor(descriptor: number): boolean {
 
 /** The format that `-o` names, or else the extension of `--out`. */
 export function chosenFormat({ output, out }: Flags): OutputFormat | undefined {
+  if (output === 'parquet' && out === undefined && isatty(STDOUT))
+    throw usageError('Parquet is not for a terminal.', 'Pass --out FILE.parquet, or redirect the output.');
   return output ?? outputFormatByName(out ?? '');
 }
 
