@@ -162,6 +162,28 @@ t.test('INTERSECT and EXCEPT count copies, and keep kinds apart', async (t) => {
   });
 });
 
+t.test('NATURAL JOIN of records', async (t) => {
+  const sparse = fc.array(fc.record({ a: value, A: value, b: value, c: value }, { requiredKeys: [] }), {
+    maxLength: 8,
+  });
+  const unkeyed = 'SELECT * FROM t NATURAL LEFT JOIN (SELECT *, true AS found FROM other) WHERE found';
+  const keyed = unkeyed.replace('LEFT', 'INNER');
+  await holdsAsync(
+    t,
+    'finds by hash the pairs that a loop finds',
+    30,
+    sparse,
+    sparse,
+    async (left, other) => {
+      const [got, want] = [
+        await rowsOf(keyed, texts(left), { other }),
+        await rowsOf(unkeyed, texts(left), { other }),
+      ];
+      return got.every((row) => row[0] === '{') && got.sort().join() === want.sort().join();
+    },
+  );
+});
+
 t.test('grouping sets', async (t) => {
   const set = (a, b, id) => `SELECT ${a} AS a, ${b} AS b, sum(n) AS s, ${id} AS id FROM t GROUP BY 1, 2`;
   const union = [set('a', 'b', 0), set('a', 'NULL', 1), set('NULL', 'b', 2), set('NULL', 'NULL', 3)].join(

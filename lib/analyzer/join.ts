@@ -33,7 +33,8 @@ export function analyzeJoin(join: Join, context: Context, outer: Scope | undefin
     (join.on ? resolveCondition(join.on, { context, scope: new Scope(both, outer) }, 'ON') : TRUE);
   forbid([condition], ['aggregate', 'window'], 'ON', 'UNSUPPORTED_EXPR_FOR_OPERATOR');
 
-  const plan = planJoin(join.type, left.plan, right.plan, condition, context.builder);
+  const [first, second] = merged?.sides ?? [left.plan, right.plan];
+  const plan = planJoin(join.type, first, second, condition, context.builder);
   if (join.type === 'semi' || join.type === 'anti')
     return { plan, entries: merged?.leftEntries ?? left.entries };
   return merged ? { plan: extend(plan, merged.items), entries: merged.entries } : { plan, entries: both };

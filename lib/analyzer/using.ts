@@ -1,6 +1,6 @@
 import { chain, type Expr } from '../tree/expression.js';
 import { quoteName } from '../tree/names.js';
-import type { Item } from '../tree/plan.js';
+import type { Item, Plan } from '../tree/plan.js';
 import type { JoinType } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
 import { unify } from './conditions.js';
@@ -13,6 +13,8 @@ import { without } from './star.js';
 /** A join that shows once the columns which it compares. */
 export interface MergingJoin {
   readonly condition: Expr;
+  /** What to join, if not the sides as they are. */
+  readonly sides?: readonly Plan[];
   /** Columns to compute above the join. */
   readonly items: readonly Item[];
   readonly entries: readonly Entry[];
