@@ -1,4 +1,6 @@
 import { isRowError, withDetails } from '../errors/error.js';
+import type { RaisedWarnings } from '../errors/warnings.js';
+import { collectingWarnings } from '../errors/warnings.js';
 import type { PartReader, SourceLayout } from '../formats/format.js';
 import type { ByteReader } from '../formats/reader.js';
 import { type Findings, Survey } from '../formats/survey/survey.js';
@@ -24,6 +26,7 @@ export async function describeSources(
   const { host, onWarning } = options;
   const survey = new Survey(settings);
   const faults = new Faults(options, false);
+  const raised: RaisedWarnings = new Map();
   const reading = { ...options.reading, inferTypes: false };
   const layouts: (SourceLayout | 'empty')[] = [];
   try {
@@ -34,11 +37,12 @@ export async function describeSources(
       if (layout !== 'empty') survey.addColumns(layout.columns ?? []);
       const wanted = { fields: [Survey.FIELD], settings, host, use: 'last' } as const;
       for await (const reader of readersOver({ source, layout, options: reading }, wanted))
-        await addRecords(reader, survey, faults, source.name);
+        await addRecords(reader, survey, faults, raised, source.name);
     }
   } finally {
     for (const source of sources) source.close();
   }
+  for (const warning of raised.values()) onWarning(warning);
   const skipped = faults.skippedWarning();
   if (skipped) onWarning(skipped);
   return { ...survey.findings(), layouts };
@@ -48,12 +52,14 @@ async function addRecords(
   reader: ByteReader | PartReader,
   survey: Survey,
   faults: Faults,
+  raised: RaisedWarnings,
   source: string | undefined,
 ): Promise<void> {
   const record = reader.field(0);
+  const next = (): boolean => reader.next();
   for (let more = true; more; ) {
     try {
-      more = reader.next();
+      more = collectingWarnings(raised, next);
       if (more) survey.add(record() as Variant);
     } catch (error) {
       if (!isRowError(error)) throw error;

@@ -5,6 +5,7 @@ import { sharedNames } from '../analyzer/natural.js';
 import { Scope } from '../analyzer/scope.js';
 import { excerpt } from '../errors/display.js';
 import { option } from '../errors/option-names.js';
+import { BUILT_INS } from '../functions/registry.js';
 import { tableOf } from '../tree/compose.js';
 import type { From, Join, Select, TableName, Values } from '../tree/query.js';
 import type { CallSyntax } from '../tree/syntax.js';
@@ -90,5 +91,13 @@ function translateJoin(join: Join, translation: Translation, outer: Scope | unde
     }
   }
   const on = join.on && translateCondition(join.on, placeAmong(sides.flat(), translation, outer));
-  return { ...join, left, right, ...(on && { on }) };
+  const keepsAll = join.lateral && join.type === 'left' && !on;
+  return { ...join, left, right: keepsAll ? asOuter(right) : right, ...(on && { on }) };
+}
+
+/** In a LEFT JOIN LATERAL with no ON, Spark drops the rows for which a generator gives nothing. */
+function asOuter(table: From): From {
+  if (table.kind !== 'function' || table.call.name.endsWith('_outer')) return table;
+  const name = `${table.call.name}_outer`;
+  return BUILT_INS.has(name) ? { ...table, call: { ...table.call, name } } : table;
 }

@@ -1,4 +1,5 @@
 import { excerpt } from '../errors/display.js';
+import type { Warning } from '../errors/warnings.js';
 import { describeSources } from '../exec/describe.js';
 import type { RunOptions } from '../exec/options.js';
 import type { SourceLayout } from '../formats/format.js';
@@ -41,9 +42,14 @@ export async function viewOver(
   options: RunOptions,
   settings: Settings,
 ): Promise<View> {
+  const onWarning = (warning: Warning): void => {
+    if (warning.code === 'CSV_HEADER_REPEATED')
+      throw cannotExport('A row that repeats the header', 'Rewrite the file with -o csv.');
+    options.onWarning(warning);
+  };
   const description = await describeSources(
     paths.map(openFile),
-    { ...options, reading: { ...options.reading, declared } },
+    { ...options, onWarning, reading: { ...options.reading, declared } },
     settings,
   );
   const { layouts } = description;
