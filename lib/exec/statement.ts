@@ -98,9 +98,10 @@ export class Statement {
   }
 }
 
-/** An array is as many members of a list as it has elements, and `'today'` is a date only as a literal. */
+/** NULL folds much away, an array is as many members of a list as it has elements, and `'today'` is a date only as a literal. */
 export function decidesPlan({ type, value }: Pick<Literal, 'type' | 'value'>): boolean {
   return (
+    value === null ||
     type.kind === 'variant' ||
     (typeof value === 'string' && /^\s*(epoch|now|today|tomorrow|yesterday)\b/i.test(value))
   );
