@@ -10,6 +10,7 @@ import { objects } from './suites/objects.js';
 import { parquet } from './suites/parquet.js';
 import { predicates } from './suites/predicates.js';
 import { latency, startup } from './suites/response.js';
+import { rules } from './suites/rules.js';
 import { scaling } from './suites/scaling.js';
 import { everyday, files, oneCore, orders, pipe } from './suites/speed.js';
 import { spill } from './suites/spill.js';
@@ -31,6 +32,7 @@ const SUITES = {
   startup,
   latency,
   predicates,
+  rules,
   scaling,
   kafka,
 };

@@ -8,6 +8,7 @@ import { ioError } from '../hosts/node/io-error.js';
 import { lazyPackage } from '../platform/packages.js';
 
 const ndjson = lazyPackage<typeof import('ndjson')>('ndjson');
+const through2 = lazyPackage<typeof import('through2')>('through2');
 
 /** One line of a rejects file. People keep these files, so a field never changes its meaning. */
 interface Reject {
@@ -28,7 +29,9 @@ interface Reject {
 
 /** Keeps bad records as NDJSON. */
 export class Rejects {
-  private readonly lines = ndjson().stringify();
+  private readonly faults = through2().objectTransform(async ([error, layout]: Parameters<typeof rejectOf>) =>
+    rejectOf(error, layout),
+  );
   private readonly written: Promise<void>;
 
   constructor(private readonly path: string) {
@@ -38,7 +41,11 @@ export class Rejects {
     } catch (error) {
       throw ioError(error, 'write', path);
     }
-    this.written = pipeline(this.lines, createWriteStream(path, { fd: descriptor })).catch((error) => {
+    this.written = pipeline(
+      this.faults,
+      ndjson().stringify(),
+      createWriteStream(path, { fd: descriptor }),
+    ).catch((error) => {
       throw ioError(error, 'write', this.path);
     });
     // `keep` or `close` reports it.
@@ -47,12 +54,12 @@ export class Rejects {
 
   /** Gives a promise if there is no room for another yet. */
   keep(error: SqlxError, layout: SourceLayout | undefined): Promise<unknown> | undefined {
-    if (this.lines.write(rejectOf(error, layout))) return undefined;
-    return this.lines.destroyed ? this.written : once(this.lines, 'drain').catch(() => this.written);
+    if (this.faults.write([error, layout])) return undefined;
+    return this.faults.destroyed ? this.written : once(this.faults, 'drain').catch(() => this.written);
   }
 
   close(): Promise<void> {
-    this.lines.end();
+    this.faults.end();
     return this.written;
   }
 }

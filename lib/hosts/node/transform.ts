@@ -6,12 +6,12 @@ import type { Statement } from '../../exec/statement.js';
 import type { Stats } from '../../exec/stats.js';
 import { delivered, endEarly } from './neighbours.js';
 
-/** A Transform whose rows have a type in `for await`. */
-export interface QueryStream<Row> extends Transform {
+/** A Transform whose rows have a type in `for await`. As an interface it would be no stream to `pipeline`. */
+export type QueryStream<Row> = {
   /** The counts so far. */
   readonly stats: Stats;
   [Symbol.asyncIterator](): NodeJS.AsyncIterator<Row>;
-}
+} & Transform;
 
 /**
  * A Transform that runs a statement. A side is bytes where its format is named, and else objects.
