@@ -25,13 +25,18 @@ export function schemaOfSources(
   sources: readonly OpenedSource[],
   declared: InputOptions['declared'],
 ): TableFacts['schema'] {
-  return schemaOf(
+  const schema = schemaOf(
     sources.map(({ layout, source }) =>
       layout === 'empty' ? layout : partitionedLayout(layout, source.partition ?? []),
     ),
     declared,
     sources.map(({ source }) => source.name),
   );
+  if (declared && !declared.open) return schema;
+  // The folders' columns stay last, where a later file brings more of its own.
+  const keys = new Set(sources.flatMap(({ source }) => source.partition?.map(({ name }) => name) ?? []));
+  const rank = ({ name }: { name: string }): number => Number(keys.has(name));
+  return { ...schema, fields: [...schema.fields].sort((left, right) => rank(left) - rank(right)) };
 }
 
 export function notesOfSources(sources: readonly OpenedSource[]): Warning[] {
