@@ -1,4 +1,5 @@
 // Tools differ in how they spell the same rows: in order, nulls, the last digits of a sum and the form of a time.
+import { execFileSync } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { crc32 } from 'node:zlib';
@@ -16,6 +17,10 @@ export async function digestOf(path) {
       2 ** 48;
   }
   return `${rows} rows with the checksum ${sum}`;
+}
+
+export function lineCountOf(path) {
+  return `${Number.parseInt(execFileSync('wc', ['-l', path], { encoding: 'utf8' }), 10)} lines`;
 }
 
 function canonical(value) {

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { digestOf } from './agreement.js';
 import { scratchFile } from './data.js';
 import { LAUNCHER, NODE, program } from './tools.js';
@@ -17,6 +18,8 @@ export function median(values) {
 
 /** Runs a shell command, and gives its wall time and whatever JSON it reports on descriptor 3. */
 export function measure(command) {
+  // Emptying the last output would otherwise be timed too.
+  rmSync(OUTPUT, { force: true });
   // The `exit` makes bash fork. A command that replaced it would inherit this process's peak memory.
   const script = `set -o pipefail; ${command} > ${shellWords([OUTPUT])}; exit`;
   const start = performance.now();
@@ -41,24 +44,32 @@ export function medianOf(command, runs) {
   );
 }
 
-/**
- * Gives each contender's median seconds, or undefined for one that cannot do the job. Their first runs
- * must give the same rows, and warm the file cache. The timed runs take turns, so that noise falls on all alike.
- */
-export async function race(contenders, runs) {
-  const times = contenders.map(() => []);
+/** Runs each contender once, and gives its seconds, or undefined for one that cannot do the job. Their outputs must agree. */
+export async function checkAgreement(contenders, summaryOf) {
+  const times = [];
   let expected;
-  for (const [index, contender] of contenders.entries()) {
+  for (const contender of contenders) {
     const first = firstRun(contender);
+    times.push(first?.seconds);
     if (!first) continue;
-    const digest = await digestOf(OUTPUT);
-    expected ??= digest;
-    if (digest !== expected)
+    const summary = await summaryOf(OUTPUT);
+    expected ??= summary;
+    if (summary !== expected)
       throw new Error(
-        `${contender.command} gives ${digest}, but ${contenders[0].command} gives ${expected}.`,
+        `${contender.command} gives ${summary}, but ${contenders[0].command} gives ${expected}.`,
       );
-    times[index].push(first.seconds);
   }
+  return times;
+}
+
+/**
+ * Gives each contender's median seconds. Their first runs must agree, and warm the file cache. The timed
+ * runs take turns, so that noise falls on all alike.
+ */
+export async function race(contenders, runs, summaryOf = digestOf) {
+  const times = (await checkAgreement(contenders, summaryOf)).map((first) =>
+    first === undefined ? [] : [first],
+  );
   const repeated = [...contenders.keys()].filter(
     (index) => times[index].length > 0 && !contenders[index].slow,
   );

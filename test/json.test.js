@@ -216,7 +216,7 @@ t.test('limits', async (t) => {
 
   const reader = open([], { maxRecordSize: 10 });
   t.match(feed(reader, Buffer.from('{"a":"bcdef'), { ends: false }), [
-    [1, { message: /--max-record-size/, raw: '{"a":"bcde' }],
+    [1, { message: /maxRecordSize/, raw: '{"a":"bcde' }],
   ]);
   t.same(feed(reader, Buffer.alloc(1e6, 'x'), { ends: false }), []);
   t.equal(reader.offset, 1e6 + 11, 'the rest of an oversized line is not kept');

@@ -1,11 +1,15 @@
 // sqlx beside its peers, on the same files.
 import { statSync } from 'node:fs';
+import { digestOf, lineCountOf } from '../agreement.js';
 import { workloadFile } from '../data.js';
 import { EVERYDAY, ORDERS } from '../everyday.js';
-import { race, shellWords } from '../measure.js';
+import { checkAgreement, race, shellWords } from '../measure.js';
 import { megabytes, seconds, times, verdict } from '../table.js';
 import { PEERS, SQLX } from '../tools.js';
 import { WORKLOADS } from '../workloads.js';
+
+/** Comparing rows takes far longer than making them, so at full size they are only counted. */
+const COMPARED_PART = 0.05;
 
 export function workloadNamed(name, scale) {
   const workload = WORKLOADS[name] ?? EVERYDAY[name] ?? ORDERS[name];
@@ -18,12 +22,16 @@ async function contest({ caption, bars, peers, rival, commandOf }, { scale, runs
   const labels = tools.map(({ label }) => label);
   const results = [];
   for (const [name, bar] of Object.entries(bars)) {
-    const workload = workloadNamed(name, scale);
-    const file = workloadFile(workload.file, scale);
-    const medians = await race(
-      tools.map((tool) => ({ ...tool, command: commandOf(tool, workload, file) })),
-      runs,
-    );
+    const contendersAt = (size) => {
+      const workload = workloadNamed(name, size);
+      return tools.map((tool) => ({
+        ...tool,
+        command: commandOf(tool, workload, workloadFile(workload.file, size)),
+      }));
+    };
+    await checkAgreement(contendersAt(scale * COMPARED_PART), digestOf);
+    const medians = await race(contendersAt(scale), runs, lineCountOf);
+    const file = workloadFile(workloadNamed(name, scale).file, scale);
     results.push({ name, bar, medians, size: statSync(file).size / 1e6 });
   }
   const rows = results.map(({ name, bar, medians, size }) => {

@@ -3,8 +3,6 @@ import type { ByteSource } from './reading/source.js';
 
 /** What a run needs of the place where it runs. */
 export interface Host {
-  /** The most bytes that state may take on the JavaScript heap. */
-  readonly maxHeap: number;
   /** The default for `maxMemory`. */
   readonly defaultMemory: number;
   /** Whether spilling frees any memory. */

@@ -3,6 +3,7 @@ import { Entries } from '../batch/page.js';
 import type { Warning } from '../errors/warnings.js';
 import { EventClock } from '../operators/event-time/clock.js';
 import { type PhysicalPlan, type Pipeline, pipelinesOf } from '../physical/plan.js';
+import { heapAllowance } from '../platform/heap.js';
 import { Memory } from '../state/memory.js';
 import type { Scan } from '../tree/plan.js';
 import { Delivery } from './delivery.js';
@@ -68,7 +69,7 @@ export class Run {
     const { host, tuning, maxMemory, maxSpill, bigint, writing } = options;
     const { backend, leastSpill } = tuning;
     this.memory = new Memory(
-      { maxMemory, maxSpill, leastSpill, maxHeap: host.maxHeap },
+      { maxMemory, maxSpill, leastSpill, maxHeap: heapAllowance() },
       host.openSpillFile,
       options.threads > 1,
     );

@@ -7,11 +7,6 @@ import { ioError } from './io-error.js';
 import { sourcesAt } from './source.js';
 import { TemporaryFile } from './temporary.js';
 
-const MEGABYTE = 1024 * 1024;
-/** V8 counts its young generation in the heap's limit, and no state can stay there. */
-const YOUNG_GENERATION = 48 * MEGABYTE;
-const LEAST_HEAP = 8 * MEGABYTE;
-
 export const NODE_FILES: Files = {
   open: (path) => openSync(path, 'r'),
   read: (handle, into, position) => readSync(handle, into, 0, into.length, position),
@@ -19,9 +14,6 @@ export const NODE_FILES: Files = {
 };
 
 export const NODE_HOST: Host = {
-  get maxHeap() {
-    return Math.max(getHeapStatistics().heap_size_limit - YOUNG_GENERATION, LEAST_HEAP) / 2;
-  },
   get defaultMemory() {
     return getHeapStatistics().heap_size_limit / 2;
   },

@@ -6,7 +6,6 @@ import { MemoryFile } from './memory-file.js';
 const MEMORY = 1024 * 1024 * 1024;
 
 export const WEB_HOST: Host = {
-  maxHeap: MEMORY / 2,
   defaultMemory: MEMORY,
   hasDisk: false,
   openSpillFile: () => new MemoryFile(MEMORY),

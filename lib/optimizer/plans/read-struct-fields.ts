@@ -11,7 +11,11 @@ import type { Rule } from '../rule.js';
 export const readStructFields: Rule = {
   name: 'read struct fields',
   apply: (plan, builder) =>
-    transformUp(plan, (node): Plan => (node.kind === 'project' || node.kind === 'aggregate' ? readingDirectly(node, builder) : node)),
+    transformUp(
+      plan,
+      (node): Plan =>
+        node.kind === 'project' || node.kind === 'aggregate' ? readingDirectly(node, builder) : node,
+    ),
 };
 
 function readingDirectly(top: Plan, builder: Builder): Plan {

@@ -1,6 +1,7 @@
-import { quoted } from '../../errors/display.js';
+import { formatSize, quoted } from '../../errors/display.js';
 import { rowError, type SqlxError } from '../../errors/error.js';
 import { MAX_RECORD_DEPTH } from '../../errors/limits.js';
+import { heapAllowance } from '../../platform/heap.js';
 import { DOUBLE, STRING } from '../../types/types.js';
 import { nextOffset } from '../text.js';
 import type { Variant, VariantArray } from '../value.js';
@@ -34,6 +35,10 @@ const WORDS: readonly (readonly [string, Variant | null])[] = [
   ),
 ];
 
+/** About what a parsed object takes on the heap, and any other value. */
+const [OBJECT_BYTES, VALUE_BYTES] = [240, 56];
+const SURELY_FITS = 32 * 1024;
+
 /** Reads JSON text without loss: writing the result gives the same text, less its whitespace. */
 export function parseJson(text: string): Variant | null {
   return new Parser(text).document();
@@ -46,7 +51,12 @@ class Parser {
   /** The text less its whitespace. Spellings are slices of it, so nested ones cost nothing more. */
   private compact: string | undefined;
 
-  constructor(private readonly text: string) {}
+  /** How many more bytes of the heap its values may take. */
+  private room: number;
+
+  constructor(private readonly text: string) {
+    this.room = text.length < SURELY_FITS ? Infinity : heapAllowance() - text.length;
+  }
 
   document(): Variant | null {
     const value = this.value(0);
@@ -57,6 +67,8 @@ class Parser {
 
   private value(depth: number): Variant | null {
     const first = this.peek();
+    this.room -= first === OPEN_OBJECT ? OBJECT_BYTES : VALUE_BYTES;
+    if (this.room < 0) throw tooLarge(this.text);
     if (first === QUOTE) return this.string();
     if (first === OPEN_OBJECT) return this.object(depth + 1);
     if (first === OPEN_ARRAY) return this.array(depth + 1);
@@ -188,6 +200,13 @@ class Parser {
     }
     return line === 1 ? `column ${column}` : `column ${column} of its line ${line}`;
   }
+}
+
+function tooLarge(text: string): SqlxError {
+  const reason = `To look inside this JSON of ${formatSize(text.length)} would take more memory than the heap has.`;
+  return rowError('RECORD_TOO_LARGE', reason, {
+    hint: "Select the fields that are needed, or raise Node's --max-old-space-size.",
+  });
 }
 
 function withoutWhitespace(text: string): string {
