@@ -256,3 +256,18 @@ t.test("the scope 'topic' is refused to a member that another leads", async (t) 
   await member.assign(0);
   await t.rejects(member.done, { code: 'KAFKA_PARTITIONS_SHARED', message: /shares its group/ });
 });
+
+t.test('a commit that fails is made again, though no message comes', async (t) => {
+  const group = new FakeGroup([[{ n: 1 }]]);
+  const member = await group.start('SELECT DISTINCT n', { saveEvery: '0s' });
+  const { commitOffsets } = member.consumer;
+  member.consumer.commitOffsets = async () => {
+    member.consumer.commitOffsets = commitOffsets;
+    throw new Error('Rebalancing');
+  };
+  await member.assign(0);
+  await member.drain(0);
+  await until(() => group.committed.size > 0);
+  t.equal(group.committed.get(0), 1);
+  await member.stop();
+});

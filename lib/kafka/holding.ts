@@ -38,6 +38,7 @@ export class Holding {
   private readonly shelf: Shelf<Saved[]>;
   private readonly inputs = new Map<string, Input>();
   private hasChanged = false;
+  private isCommitted = false;
 
   constructor(
     private readonly query: MessageQuery,
@@ -66,16 +67,25 @@ export class Holding {
     }
   }
 
-  /** Gives whether there was anything new to save. */
-  async save(): Promise<boolean> {
-    if (!this.hasChanged) return false;
+  async save(): Promise<void> {
+    if (!this.hasChanged) return;
     const saved = this.positions.map((position) => {
       const { time } = this.include(position);
       return { ...position, time: time === -Infinity ? null : String(time) };
     });
     await this.shelf.save(this.stream.run, saved);
     this.hasChanged = false;
-    return true;
+    this.isCommitted = false;
+  }
+
+  /** Follows a save. It only shows the group's progress, so one that fails can wait for the next turn. */
+  async commit(): Promise<void> {
+    const { positions } = this;
+    if (this.isCommitted || positions.length === 0) return;
+    this.isCommitted = await this.query.options.consumer.commitOffsets(positions).then(
+      () => true,
+      () => false,
+    );
   }
 
   include({ topic, partition }: Partition): Input {
@@ -88,6 +98,7 @@ export class Holding {
 
   /** Sends the consumer to where the state has got to, whatever the group has committed. */
   resume(): void {
+    this.isCommitted = false;
     for (const input of this.inputs.values()) input.isSought = false;
     for (const position of this.positions) this.query.options.consumer.seek(position);
   }

@@ -38,11 +38,11 @@ export class Holdings {
     for (const holding of this.all) holding.resume();
   }
 
-  /** A commit only shows the group's progress, since a snapshot says where to read on. So it may fail. */
   async save(): Promise<void> {
-    for (const holding of this.all)
-      if (await holding.save())
-        await this.query.options.consumer.commitOffsets(holding.positions).catch(() => undefined);
+    for (const holding of this.all) {
+      await holding.save();
+      await holding.commit();
+    }
   }
 
   close(): void {
