@@ -18,11 +18,14 @@ t.test('it does the job of every host', async (t) => {
 });
 
 t.test('what works on bytes gives what it gives on Node', async (t) => {
-  const outcome = ({ compile }, sql, data) =>
-    collect(compile(sql).run(data ?? [{}])).then(
-      (rows) => JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? `${value}` : value)),
-      ({ code, message }) => code ?? message,
-    );
+  const outcome = async ({ compile }, sql, data) => {
+    try {
+      const rows = await collect(compile(sql).run(data ?? [{}]));
+      return JSON.stringify(rows, (_, value) => (typeof value === 'bigint' ? `${value}` : value));
+    } catch (error) {
+      return error.code ?? error.stack;
+    }
+  };
   const onBytes = /x'|binary|hex|base64|code|hash|md5|sha|crc|aes|utf8|octet|bit_length/i;
   const expressions = readdirSync(new URL('spark-answers', import.meta.url))
     .flatMap((name) => readLines(`spark-answers/${name}`).map((line) => line.split('\t')[0]))
@@ -47,11 +50,7 @@ t.test('what works on bytes gives what it gives on Node', async (t) => {
     ['SELECT a', Buffer.from('{"a":"\xff"}\n', 'latin1')],
   ];
   await allHold(t, 'queries', cases, async ([sql, data]) => {
-    const [got, wanted] = await Promise.all(
-      [web, node]
-        .map(async (library) => outcome(library, sql, data))
-        .map((made) => made.catch(({ code }) => code)),
-    );
+    const [got, wanted] = await Promise.all([web, node].map((library) => outcome(library, sql, data)));
     return got !== wanted && `${sql}: want ${wanted}, got ${got}`;
   });
 });

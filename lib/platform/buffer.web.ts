@@ -17,8 +17,7 @@ for (const name of ['copy', 'equals', 'indexOf', 'lastIndexOf'] as const) {
   });
 }
 
-// The package codes UTF-8 in JavaScript, which is slow on all but short texts.
-const SHORT_TEXT = 24;
+// The package codes UTF-8 in JavaScript, which is slow, and does not mend bad bytes as Node does.
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const encoder = new TextEncoder();
 const isUtf8 = (encoding: unknown): boolean => encoding === undefined || encoding === 'utf8';
@@ -28,10 +27,8 @@ const view = (bytes: Uint8Array, start: number, end: number): Uint8Array =>
 const { toString: decode, write } = methods;
 Object.assign(methods, {
   toString(this: Uint8Array, encoding?: string, start = 0, end = this.length) {
-    const isLong = Math.min(end, this.length) - start > SHORT_TEXT;
-    return isLong && isUtf8(encoding)
-      ? decoder.decode(view(this, start, end))
-      : decode.call(this, encoding, start, end);
+    if (!isUtf8(encoding)) return decode.call(this, encoding, start, end);
+    return start < Math.min(end, this.length) ? decoder.decode(view(this, start, end)) : '';
   },
   write(this: Uint8Array, text: string, ...rest: unknown[]) {
     const [offset, encoding] = rest;
