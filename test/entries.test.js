@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { compareKeys, sameKey } from '../dist/lib/batch/entry.js';
+import { compareKeys, KEY, sameKey } from '../dist/lib/batch/entry.js';
 import { Page } from '../dist/lib/batch/page.js';
 import { readValue, skipValue, writeValue } from '../dist/lib/batch/values.js';
 import { utcTimestampIn } from '../dist/lib/formats/scanner/timestamps.js';
 import { Verbatim } from '../dist/lib/formats/verbatim.js';
 import { valueOrder } from '../dist/lib/functions/aggregate/row-order.js';
-import { KeyWriter } from '../dist/lib/state/keys.js';
+import { KeyWriter, smallWholeIn } from '../dist/lib/state/keys.js';
 import * as types from '../dist/lib/types/types.js';
 import { toInt64 } from '../dist/lib/values/int64.js';
 import { keyFor } from '../dist/lib/values/key.js';
@@ -99,6 +99,11 @@ for (const [name, [type, values]] of Object.entries(KEYS)) {
     },
   );
 }
+
+holds(t, 'a small whole number is found again in its key', 2000, fc.oneof(fc.integer(), double), (number) => {
+  const isSmall = Number.isInteger(number) && number >= 2 && number < 2 ** 31;
+  assert.equal(smallWholeIn(keyOf(DOUBLE, 'equality', number), KEY), isSmall ? number : -1);
+});
 
 const data = fc.oneof(
   ...Object.values(KEYS).map(([, values]) => values),

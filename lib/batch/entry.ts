@@ -59,13 +59,3 @@ export function compareWords(
 export function compareKeys(left: Int32Array, leftAt: number, right: Int32Array, rightAt: number): number {
   return compareWords(left, leftAt + KEY, right, rightAt + KEY, keySizeOf(left, leftAt));
 }
-
-export function hashOfKey(words: Int32Array, at: number): number {
-  let hash = 0;
-  for (let word = at + KEY, end = word + keySizeOf(words, at); word < end; word++) {
-    hash = Math.imul(hash ^ words[word], 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 13);
-}

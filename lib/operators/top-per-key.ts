@@ -2,7 +2,7 @@ import { compareWords, HASH, ORDINAL, SIZE } from '../batch/entry.js';
 import { HeldRow, valuesOf } from '../batch/held-row.js';
 import { Entries, type EntrySink, Page, PagedEntries } from '../batch/page.js';
 import { skipValue } from '../batch/values.js';
-import { Arena, pageOf, positionOf, type Ref } from '../state/arena.js';
+import { Arena, pageOf, positionOf, type Ref, touch } from '../state/arena.js';
 import { KeyTable } from '../state/key-table.js';
 import type { Share } from '../state/memory.js';
 import type { KeyedOperator } from './operator.js';
@@ -11,7 +11,7 @@ import type { KeyedOperator } from './operator.js';
 const [WORST, COUNT] = [-2, -1];
 /** A kept row's link to the next better one. */
 const BETTER = HASH;
-/** Rows that were pushed out are cleared away once they are this many, and twice the rest. */
+/** Rows that were pushed out are cleared away once they are this many, and three times the rest. */
 const LEAST_GARBAGE = 4096;
 
 /**
@@ -24,6 +24,7 @@ export class TopPerKey implements KeyedOperator {
   private rows: Arena;
   private kept = 0;
   private garbage = 0;
+  private readonly found = new Int32Array(64);
   private readonly scratch = new Page();
   private waiting = new Entries();
   /** The rows still to come of the key that is being given. */
@@ -44,13 +45,8 @@ export class TopPerKey implements KeyedOperator {
   }
 
   take(entries: Entries): void {
-    const { keys } = this;
-    while (keys.advance(entries)) {
-      const { page, at } = entries;
-      const key = keys.find(page.words, at) || this.open(page, at);
-      this.offer(pageOf(keys.pages, key).words, positionOf(key), page, at);
-    }
-    if (this.garbage > LEAST_GARBAGE && (this.garbage > 2 * this.kept || this.share.isOver)) this.compact();
+    while (entries.following < entries.end) this.takeSome(entries);
+    if (this.garbage > LEAST_GARBAGE && (this.garbage > 3 * this.kept || this.share.isOver)) this.compact();
   }
 
   end(): void {
@@ -89,6 +85,23 @@ export class TopPerKey implements KeyedOperator {
     this.ranked = [];
     this.kept = 0;
     this.garbage = 0;
+  }
+
+  /** Finds some entries' keys, and reads their worst rows together, before it compares any. */
+  private takeSome(entries: Entries): void {
+    const { keys, found } = this;
+    const { page } = entries;
+    let at = entries.following;
+    let count = 0;
+    while (count < found.length && keys.advance(entries))
+      found[count++] = keys.find(page.words, entries.at) || this.open(page, entries.at);
+    for (let index = 0; index < count; index++) {
+      const { words } = pageOf(keys.pages, found[index]);
+      const worst = words[positionOf(found[index]) + words[positionOf(found[index]) + SIZE] + WORST];
+      if (worst !== 0) keys.warmed |= touch(this.rows.pages, worst);
+    }
+    for (let index = 0; index < count; at += page.words[at + SIZE], index++)
+      this.offer(pageOf(keys.pages, found[index]).words, positionOf(found[index]), page, at);
   }
 
   private open(page: Page, at: number): Ref {

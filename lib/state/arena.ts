@@ -56,3 +56,17 @@ export class Arena {
     return page;
   }
 }
+
+const CACHE_LINE_WORDS = 16;
+
+/** Brings the start of an entry into the processor's cache. What it gives must be kept, or V8 drops the reads. */
+export function touch(pages: readonly Page[], ref: Ref): number {
+  const { words } = pageOf(pages, ref);
+  const at = positionOf(ref);
+  const last = words.length - 1;
+  return (
+    words[at] |
+    words[Math.min(at + CACHE_LINE_WORDS, last)] |
+    words[Math.min(at + 2 * CACHE_LINE_WORDS - 4, last)]
+  );
+}

@@ -1,13 +1,12 @@
 import { HASH, SIZE, sameKey } from '../batch/entry.js';
 import { type Entries, Page } from '../batch/page.js';
-import { Arena, pageOf, positionOf, type Ref } from './arena.js';
+import { Arena, pageOf, positionOf, type Ref, touch } from './arena.js';
 import type { Share } from './memory.js';
 
 const FIRST_SLOTS = 16;
 /** Up to here a table stays in the processor's cache. */
 const CACHED_SLOTS = 1 << 13;
 const READ_AHEAD = 64;
-const LINE_WORDS = 16;
 const ahead = new Int32Array(READ_AHEAD);
 
 /** A table as memory that another thread can read. */
@@ -104,15 +103,17 @@ export class KeyTable extends KeyIndex {
     if (slots.length <= 2 * CACHED_SLOTS) return;
     const mask = slots.length - 2;
     let count = 0;
-    for (let at = following; at < end && count < READ_AHEAD; at += words[at + SIZE])
-      ahead[count++] = slots[((words[at + HASH] << 1) & mask) + 1];
     let read = 0;
-    for (let index = 0; index < count; index++) {
-      if (ahead[index] === 0) continue;
-      const held = pageOf(pages, ahead[index]).words;
-      const at = positionOf(ahead[index]);
-      read |= held[at] | held[Math.min(at + LINE_WORDS, held.length - 1)];
+    for (let at = following; at < end && count < READ_AHEAD; at += words[at + SIZE]) {
+      ahead[count++] = words[at + HASH];
+      read |= slots[(words[at + HASH] << 1) & mask];
     }
+    for (let index = 0; index < count; index++) {
+      let slot = (ahead[index] << 1) & mask;
+      while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + 2) & mask;
+      ahead[index] = slots[slot + 1];
+    }
+    for (let index = 0; index < count; index++) if (ahead[index] !== 0) read |= touch(pages, ahead[index]);
     this.warmed = read;
   }
 

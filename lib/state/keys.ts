@@ -37,6 +37,8 @@ const [BELOW, EXACT, ABOVE] = [0, 1, 2];
 /** How many words a DOUBLE takes. */
 export const NUMBER_KEY_SIZE = 3;
 const EACH_BYTE = 0x01010101;
+/** The sign and exponent of 1, as they are written. */
+const POSITIVE_ONE = 0x800 + 1023;
 const SURE_DIGITS = 15;
 
 const bits = new DataView(new ArrayBuffer(8));
@@ -155,6 +157,16 @@ export function writeNumberKey(page: Page, value: number, tag = NUMBER_TAG, stan
   words[end + 1] = (high << 24) | (low >>> 8);
   words[end + 2] = (low << 24) | standing;
   page.length += 12;
+}
+
+/** The whole number from 2 to 2^31 that the words at `at` stand for, or else -1. */
+export function smallWholeIn(words: Int32Array, at: number): number {
+  // Below the tag come the sign, 11 bits of exponent, and the first 12 of the fraction.
+  const exponent = ((words[at] - NUMBER_TAG) >> 12) - POSITIVE_ONE;
+  if (exponent < 1 || exponent > 30) return -1;
+  const fraction = (words[at] << 20) | (words[at + 1] >>> 12);
+  const isWhole = ((fraction << exponent) | (words[at + 1] & 0xfff)) === 0 && words[at + 2] === EXACT;
+  return isWhole ? (1 << exponent) | (fraction >>> (32 - exponent)) : -1;
 }
 
 function writeVariantNumber(page: Page, tag: number, number: Variant): void {

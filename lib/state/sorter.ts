@@ -1,5 +1,5 @@
 import { type EntryCursor, type EntrySink, Page } from '../batch/page.js';
-import { Arena, pageOf, positionOf } from './arena.js';
+import { Arena, pageOf, positionOf, touch } from './arena.js';
 import { Cutoff } from './cutoff.js';
 import type { Share } from './memory.js';
 import { Merge } from './merge.js';
@@ -119,12 +119,8 @@ class RefCursor implements EntryCursor {
   private warm(): void {
     const { refs, pages } = this;
     let read = 0;
-    for (let index = this.index; index < Math.min(this.index + READ_AHEAD, refs.length); index++) {
-      const { words } = pageOf(pages, refs[index]);
-      const at = positionOf(refs[index]);
-      const last = words.length - 1;
-      read |= words[at] | words[Math.min(at + 16, last)] | words[Math.min(at + 32, last)];
-    }
+    const end = Math.min(this.index + READ_AHEAD, refs.length);
+    for (let index = this.index; index < end; index++) read |= touch(pages, refs[index]);
     this.warmed = read;
   }
 }

@@ -1,8 +1,9 @@
-import { HASH, hashOfKey, KEY, keySizeOf, ORDINAL, sameKey } from '../../batch/entry.js';
+import { HASH, KEY, keySizeOf, ORDINAL, sameKey } from '../../batch/entry.js';
 import { Entries, Page } from '../../batch/page.js';
 import { readValues, writeValue } from '../../batch/values.js';
 import { PADDING } from '../../formats/verbatim.js';
 import { pageOf, positionOf } from '../../state/arena.js';
+import { hashOfKey } from '../../state/hash.js';
 import { KeyTable } from '../../state/key-table.js';
 import { type Memory, Share } from '../../state/memory.js';
 import { Spool } from '../../state/spool.js';

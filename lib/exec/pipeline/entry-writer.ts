@@ -1,4 +1,4 @@
-import { HASH, hashOfKey } from '../../batch/entry.js';
+import { HASH } from '../../batch/entry.js';
 import { writeOrigin } from '../../batch/held-row.js';
 import { Page } from '../../batch/page.js';
 import { writeValue, writeWords } from '../../batch/values.js';
@@ -7,6 +7,7 @@ import { TEXT, Verbatim } from '../../formats/verbatim.js';
 import type { OutputRow } from '../../formats/writer.js';
 import type { Key, OrderKey, Stage } from '../../physical/plan.js';
 import type { Cutoff } from '../../state/cutoff.js';
+import { hashOfKey } from '../../state/hash.js';
 import { KeyWriter } from '../../state/keys.js';
 import { MatchKeyWriter } from '../../state/match-keys.js';
 import type { Expr } from '../../tree/expression.js';
@@ -37,7 +38,7 @@ export class EntryWriter {
     const keys = this.exprs.length;
     this.values = stage.values.map((column) => this.indexOf(column));
     this.twice = this.values
-      .filter((index) => index < keys && this.exprs[index].type.kind === 'string')
+      .filter((index) => index < keys && ['string', 'variant'].includes(this.exprs[index].type.kind))
       .map((index) => ({ index, buffer: new Page(), text: new Verbatim() }));
   }
 
@@ -59,9 +60,11 @@ export class EntryWriter {
   }
 
   private encodeOnce(row: (Value | Verbatim)[]): void {
-    for (const { index, buffer, text } of this.twice) {
-      const value = row[index];
+    const { twice } = this;
+    for (let position = 0; position < twice.length; position++) {
+      const value = row[twice[position].index];
       if (typeof value !== 'string') continue;
+      const { index, buffer, text } = twice[position];
       buffer.length = 0;
       buffer.text(value);
       // Beyond ASCII it may hold half of a surrogate pair, which the writers must see.

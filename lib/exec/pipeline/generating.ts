@@ -25,7 +25,10 @@ export class Generating implements Loop {
   constructor({ args, kernel, outer, columns }: Omit<Generate, 'children'>, bindings: Bindings) {
     const { registers } = bindings;
     const gather = bindings.gather(args, 'values');
-    this.generate = () => kernel(...(gather(registers) as Value[]));
+    this.generate =
+      args.length === 1
+        ? () => kernel(gather(registers)[0] as Value)
+        : () => kernel(...(gather(registers) as Value[]));
     this.registers = registers;
     this.first = bindings.allocate(columns);
     this.whenEmpty = outer ? [columns.map(() => null)] : NO_ROWS;

@@ -1,4 +1,4 @@
-import { DOUBTFUL, HASH, hashOfKey, MATCHED, SHAPE, UNMATCHABLE } from '../../batch/entry.js';
+import { DOUBTFUL, HASH, MATCHED, SHAPE, UNMATCHABLE } from '../../batch/entry.js';
 import { HeldRow } from '../../batch/held-row.js';
 import { Page } from '../../batch/page.js';
 import { rowError } from '../../errors/error.js';
@@ -6,6 +6,7 @@ import type { OutputRow } from '../../formats/writer.js';
 import { nextInRing } from '../../operators/join/table.js';
 import type { Probe } from '../../physical/plan.js';
 import { pageOf, positionOf, type Ref } from '../../state/arena.js';
+import { hashOfKey } from '../../state/hash.js';
 import type { KeyIndex } from '../../state/key-table.js';
 import { MatchKeyWriter } from '../../state/match-keys.js';
 import type { Settings, Value } from '../../values/value.js';

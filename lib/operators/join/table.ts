@@ -1,7 +1,8 @@
-import { HASH, hasFlag, hashOfKey, MATCHED, UNMATCHABLE } from '../../batch/entry.js';
+import { HASH, hasFlag, MATCHED, UNMATCHABLE } from '../../batch/entry.js';
 import { HeldRow } from '../../batch/held-row.js';
 import { Entries, type EntrySink, type Page, PagedEntries } from '../../batch/page.js';
 import { pageOf, positionOf, type Ref } from '../../state/arena.js';
+import { hashOfKey } from '../../state/hash.js';
 import { KeyTable } from '../../state/key-table.js';
 import type { Share } from '../../state/memory.js';
 import { DEEPEST, Partitions } from '../../state/partitions.js';
