@@ -13,6 +13,7 @@ export function displayWidth(text: string): number {
 
 /** Spells out control and direction characters, so that data cannot drive a terminal. */
 export function escapeControls(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(
     /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
     (control) => NAMED_ESCAPES[control] ?? `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,

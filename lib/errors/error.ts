@@ -49,16 +49,22 @@ export class SqlxError extends Error {
     this.line = details.line;
     this.field = details.field;
     this.record = details.record;
-    Object.defineProperty(this, 'details', { value: details });
+    Object.defineProperty(this, 'details', { value: details, writable: true });
+  }
+
+  /** @internal Names the field in place, since a dirty input has millions of errors, and each is costly to make. */
+  inField(field: string): this {
+    const details = { ...this.details, field };
+    return Object.assign(this, { field, details, message: describe(this.reason, details) });
   }
 }
 
 function describe(reason: string, { hint, span, sql, source, line, field }: ErrorDetails): string {
-  const place = [source && excerpt(source), line && `line ${line}`, field && `field ${excerpt(field)}`]
-    .filter(Boolean)
-    .join(', ');
-  const caret = span && sql !== undefined ? pointAt(sql, span) : undefined;
-  return [place ? `${place}: ${reason}` : reason, caret, hint].filter(Boolean).join('\n');
+  let place = source ? excerpt(source) : '';
+  if (line) place += `${place && ', '}line ${line}`;
+  if (field) place += `${place && ', '}field ${excerpt(field)}`;
+  const caret = span && sql !== undefined ? `\n${pointAt(sql, span)}` : '';
+  return `${place && `${place}: `}${reason}${caret}${hint ? `\n${hint}` : ''}`;
 }
 
 /** A fault in the query or its options, found before any row. */

@@ -1,4 +1,4 @@
-import { withDetails } from '../errors/error.js';
+import { SqlxError } from '../errors/error.js';
 import { type Call, type Column, type Expr, splitPath } from '../tree/expression.js';
 import type { Value } from '../values/value.js';
 
@@ -17,14 +17,23 @@ export function locate(layout: Layout, column: Column): number | (() => Value) {
   return place;
 }
 
+const FIELDS_READ = new WeakMap<Call, string>();
+
 /** Names in a call's error the fields that the call reads. */
 export function blame(error: unknown, call: Call | undefined): unknown {
+  if (!call || !(error instanceof SqlxError) || error.field !== undefined) return error;
+  const field = FIELDS_READ.get(call) ?? fieldsReadBy(call);
+  FIELDS_READ.set(call, field);
+  return field === '' ? error : error.inField(field);
+}
+
+function fieldsReadBy(call: Call): string {
   const names = new Set<string>();
   const visit = (expr: Expr): void => {
     const { base, path } = splitPath(expr);
     if (base.kind === 'column') names.add([base.name, ...path].filter((name) => name !== '*').join('.'));
     else base.children.forEach(visit);
   };
-  call?.children.forEach(visit);
-  return withDetails(error, { field: [...names].join(', ') || undefined });
+  call.children.forEach(visit);
+  return [...names].join(', ');
 }

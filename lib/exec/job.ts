@@ -97,11 +97,9 @@ export class Job {
 
   /** How the source of this name is written, once the query is bound. */
   layoutNamed(name: string | undefined): SourceLayout | undefined {
-    const all = [...this.input, ...[...this.tables.sources.values()].flat()];
-    return (
-      this.parts.endless?.layoutNamed(name) ??
-      this.layouts(all.filter(({ source }) => source.name === name))[0]
-    );
+    const isNamed = ({ source }: OpenedSource): boolean => source.name === name;
+    const opened = this.input.find(isNamed) ?? [...this.tables.sources.values()].flat().find(isNamed);
+    return this.parts.endless?.layoutNamed(name) ?? (opened?.layout === 'empty' ? undefined : opened?.layout);
   }
 
   /** Stops reading. The job then ends as if the input had, with the rows that it has. */

@@ -212,7 +212,7 @@ export class RecordFeed {
     run.stats.records++;
     batch.records = 0;
     if (rows === 0) return undefined;
-    const [object] = (output as ObjectRows).items;
+    const object = (output as ObjectRows).items[0];
     batch.clear();
     run.stats.rows++;
     return run.outlet.push(object) ? undefined : waitingFor(run.outlet.wanted());

@@ -138,9 +138,7 @@ export class Runner {
     const lastRecord = batch.records + BATCH_RECORDS;
     for (;;) {
       try {
-        return this.timer
-          ? this.timer.during(() => this.run(fullAt, lastRecord))
-          : this.run(fullAt, lastRecord);
+        return this.timer ? this.runTimed(fullAt, lastRecord) : this.run(fullAt, lastRecord);
       } catch (error) {
         if (!isRowError(error)) throw error;
         this.refuse(error);
@@ -153,6 +151,11 @@ export class Runner {
   reset(): void {
     this.batch.clear();
     this.depth = -1;
+  }
+
+  /** Apart from `fill`, where the closure would cost every call an allocation. */
+  private runTimed(fullAt: number, lastRecord: number): boolean {
+    return this.timer?.during(() => this.run(fullAt, lastRecord)) ?? false;
   }
 
   private run(fullAt: number, lastRecord: number): boolean {
@@ -207,7 +210,8 @@ export class Runner {
     this.depth = -1;
     if (this.rollsBack) batch.output.length = this.lengthBefore;
     batch.rows = this.rowsBefore;
-    const located = { ...details, line: details.line ?? cursor.line, record: details.record ?? cursor.raw() };
+    const { hint, field, cause, line = cursor.line, record = cursor.raw() } = details;
+    const located = { hint, field, cause, line, record, source: undefined };
     batch.faults.push({ code, reason, details: located, position: batch.output.length, rows: batch.rows });
   }
 }
