@@ -3,7 +3,7 @@ import { checkTime } from '../errors/time-limit.js';
 import { constantValue } from '../evaluate/index.js';
 import { bindDynamically } from '../functions/binding/dispatch.js';
 import { type ArgumentType, Overloads } from '../functions/binding/overloads.js';
-import type { CallSite, ScalarDefinition, Signature } from '../functions/definition.js';
+import type { CallSite, ScalarBinding, ScalarDefinition, Signature } from '../functions/definition.js';
 import { BUILT_INS } from '../functions/registry.js';
 import {
   always,
@@ -24,6 +24,7 @@ import { sortableCell } from '../values/spelled.js';
 import { specialDatetime } from '../values/time/special.js';
 import { FieldWatch } from '../values/traps/missing-field.js';
 import type { Settings } from '../values/value.js';
+import { bindingKey } from './operator-bindings.js';
 
 /** A lambda whose body can be resolved only once its function has typed its parameters. */
 export interface PendingLambda {
@@ -44,11 +45,32 @@ export interface BoundCall<Bound> {
   readonly strict: readonly boolean[];
 }
 
+interface Casting {
+  readonly casts?: readonly (SqlType | undefined)[];
+}
+
+interface Chosen<Bound> {
+  readonly binding: Bound;
+  /** What the signature takes each argument as. A binding that dispatches takes them as they are. */
+  readonly types?: readonly SqlType[];
+  readonly lambdas: readonly Lambda[];
+  readonly strict: readonly boolean[];
+}
+
+type BoundScalar = Chosen<ScalarBinding> & Pick<Call, 'start'>;
+
+const NOTHING_PREPARED: Call['prepared'] = [];
+
+function isResolved(arg: Argument): arg is Expr {
+  return arg.kind !== 'pending lambda';
+}
+
 /** Makes well-typed expressions: it picks each call's signature and inserts the casts that it implies. */
 export class Builder {
   private columnCount = 0;
   private tableCount = 0;
   private readonly overloadsByCall = new Map<string, Overloads<unknown>>();
+  private readonly operators = new Map<string | undefined, BoundScalar>();
   private readonly casts = new Map<string, Kernel | undefined>();
   private readonly fingerprints = new Fingerprints();
   private readonly fieldWatches = new Map<number, FieldWatch>();
@@ -133,33 +155,55 @@ export class Builder {
     extras: CallExtras = {},
   ): Call {
     checkTime();
-    const overloads = this.overloads(definition, name, given.length);
-    const dynamic =
-      given.every((arg) => arg.kind !== 'pending lambda') &&
-      bindDynamically(
-        overloads,
-        (types) => this.site(name, given, types, extras, []),
-        given.map(({ type }) => type),
-      );
-    const { binding, args, strict } = dynamic
-      ? { ...dynamic, args: given }
-      : this.bind(overloads, given, extras);
+    const key = given.every(isResolved) ? bindingKey(definition.name, given) : undefined;
+    const bound = this.operators.get(key) ?? this.bindScalar(definition, name, given, extras, key);
+    const { binding, strict, types } = bound;
+    const args = types
+      ? this.castArguments(given, bound.lambdas, types, binding)
+      : (given as readonly Expr[]);
     const children = args.slice(0, binding.passed);
     return {
       kind: 'call',
       name: definition.name,
       type: binding.returns,
       children,
-      start: 'kernel' in binding ? always(binding.kernel) : binding.start,
+      start: bound.start,
       strict,
-      prepared: args.slice(children.length).map((arg) => {
-        // Of an argument that varies, a kernel can have taken in only the type.
-        const value = constantValue(arg);
-        return value === undefined ? literal(STRING, typeName(arg.type)) : literal(arg.type, value);
-      }),
+      prepared:
+        children.length === args.length
+          ? NOTHING_PREPARED
+          : args.slice(children.length).map((arg) => {
+              // Of an argument that varies, a kernel can have taken in only the type.
+              const value = constantValue(arg);
+              return value === undefined ? literal(STRING, typeName(arg.type)) : literal(arg.type, value);
+            }),
       volatile: definition.volatile ?? false,
       concurrency: definition.concurrency,
     };
+  }
+
+  private bindScalar(
+    definition: ScalarDefinition,
+    name: string,
+    given: readonly Argument[],
+    extras: CallExtras,
+    key: string | undefined,
+  ): BoundScalar {
+    const overloads = this.overloads(definition, name, given.length);
+    const dynamic =
+      given.every(isResolved) &&
+      bindDynamically(
+        overloads,
+        (types) => this.site(name, given, types, extras, []),
+        given.map(({ type }) => type),
+      );
+    const chosen = dynamic ? { ...dynamic, lambdas: [] } : this.choose(overloads, given, extras);
+    const { binding } = chosen;
+    const start = 'kernel' in binding ? always(binding.kernel) : binding.start;
+    if (key === undefined) return { ...chosen, start };
+    const shared = { ...chosen, start: dynamic ? always(start()) : start };
+    this.operators.set(key, shared);
+    return shared;
   }
 
   overloads<Bound>(
@@ -173,22 +217,37 @@ export class Builder {
     return this.overloadsByCall.get(key) as Overloads<Bound>;
   }
 
-  bind<Bound extends { readonly casts?: readonly (SqlType | undefined)[] }>(
+  bind<Bound extends Casting>(
     overloads: Overloads<Bound>,
     given: readonly Argument[],
     extras: CallExtras = {},
   ): BoundCall<Bound> {
-    const givenTypes = given.map(
-      (arg): ArgumentType => (arg.kind === 'pending lambda' ? 'lambda' : arg.type),
-    );
+    const { binding, types, lambdas, strict } = this.choose(overloads, given, extras);
+    return { binding, args: this.castArguments(given, lambdas, types, binding), strict };
+  }
+
+  private choose<Bound>(
+    overloads: Overloads<Bound>,
+    given: readonly Argument[],
+    extras: CallExtras,
+  ): Required<Chosen<Bound>> {
+    const givenTypes = given.map((arg): ArgumentType => (isResolved(arg) ? arg.type : 'lambda'));
     const { signature, positions, types } = overloads.choose(givenTypes);
     const lambdas: Lambda[] = [];
     const binding = signature.bind(this.site(overloads.name, given, types, extras, lambdas));
-    const args = given.map((arg, index) => {
-      const implied = arg.kind === 'pending lambda' ? lambdas[index] : this.cast(arg, types[index]);
-      return this.cast(implied, binding.casts?.[index] ?? implied.type);
+    return { binding, types, lambdas, strict: positions.map(({ strict }) => strict) };
+  }
+
+  private castArguments(
+    given: readonly Argument[],
+    lambdas: readonly Lambda[],
+    types: readonly SqlType[],
+    { casts }: Casting,
+  ): Expr[] {
+    return given.map((arg, index) => {
+      const implied = isResolved(arg) ? this.cast(arg, types[index]) : lambdas[index];
+      return this.cast(implied, casts?.[index] ?? implied.type);
     });
-    return { binding, args, strict: positions.map(({ strict }) => strict) };
   }
 
   private site(

@@ -20,6 +20,8 @@ export interface Analysis {
   readonly aliases: Context['aliases'];
 }
 
+export type Findings = Omit<Analysis, 'plan'>;
+
 export function newContext(sql: string, catalog: Catalog, builder: Builder): Context {
   return {
     sql,

@@ -1,3 +1,4 @@
+import type { Query } from '../tree/query.js';
 import type { Table } from '../analyzer/context.js';
 import { excerpt } from '../errors/display.js';
 import { withinTime } from '../errors/time-limit.js';
@@ -38,11 +39,11 @@ export interface Extras {
 }
 
 /** Parses a query and loads all that it refers to, apart from the input. */
-export function prepare(sql: string, options: Options, extras: Extras = {}): Statement {
+export function prepare(sql: string, options: Options, extras: Extras = {}, parsed?: Query): Statement {
   if (typeof sql !== 'string') throw invalidOption('The query must be a string.');
   checkOptions(options, 'compile');
   const parts = partsOf(sql, options, extras);
-  const query = withinTime(options.maxTime, 'query', () => parseQuery(sql));
+  const query = parsed ?? withinTime(options.maxTime, 'query', () => parseQuery(sql));
   if (!options.files) return new Statement({ ...parts, sql, query });
 
   const files = filesNamedIn(query, [...parts.tables.keys()]);

@@ -36,7 +36,13 @@ interface Prepared {
 }
 
 /** Finds every fault that it can before any input is waited for. */
-async function prepareRequest({ sql, flags, tables: files, options: given }: Request): Promise<Prepared> {
+async function prepareRequest({
+  sql,
+  query,
+  flags,
+  tables: files,
+  options: given,
+}: Request): Promise<Prepared> {
   const { tables: _, ...options } = given;
   const tables = new FileTables(NODE_HOST);
   const recipe: Recipe = {
@@ -58,7 +64,7 @@ async function prepareRequest({ sql, flags, tables: files, options: given }: Req
     const declared = own.schema === undefined ? undefined : parseSchema(own.schema);
     await tables.add(name, sourcesAt(path, encoding), { ...reading, declared });
   }
-  const statement = prepare(sql, options, recipe.extras);
+  const statement = prepare(sql, options, recipe.extras, query);
   await tables.compiling(statement, () => statement.check());
   return {
     statement,

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Options } from '../api/options.js';
 import { quoted } from '../errors/display.js';
+import type { ParsedQuery } from '../exec/program.js';
 import { ioError } from '../hosts/node/io-error.js';
+import { parseQuery } from '../parser/index.js';
 import type { Arguments } from './arguments.js';
 import type { Flags } from './flags.js';
 import { chosenFormat } from './output.js';
@@ -9,8 +11,7 @@ import { filesOf, readingOf, type TableFile } from './tables.js';
 import { SYNOPSIS, usageError } from './usage.js';
 
 /** A query to run, and the files to run it on. */
-export interface Request {
-  readonly sql: string;
+export interface Request extends ParsedQuery {
   readonly files: readonly string[];
   readonly tables: readonly TableFile[];
   readonly flags: Flags;
@@ -36,11 +37,12 @@ export function requestOf({ flags, operands }: Arguments): Request {
 }
 
 function requestFor(sql: string, files: readonly string[], given: Flags): Request {
-  const { input, tables } = filesOf(sql, given);
+  const query = parseQuery(sql);
+  const { input, tables } = filesOf(query, given);
   if (input && files.length > 0)
     throw usageError(`The query names its own input, so ${quoted(files[0])} would not be read.`);
   const flags = { ...given, ...input?.flags };
-  return { sql, files: input ? [input.path] : files, tables, flags, options: optionsOf(flags) };
+  return { sql, query, files: input ? [input.path] : files, tables, flags, options: optionsOf(flags) };
 }
 
 export function looksLikeSql(text: string): boolean {

@@ -1,8 +1,8 @@
+import type { Query } from '../tree/query.js';
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Options } from '../api/options.js';
 import { didYouMean, quoted } from '../errors/display.js';
-import { parseQuery } from '../parser/index.js';
 import { filesNamedIn, fileTableName } from '../tree/files.js';
 import { FLAGS, type Flags } from './flags.js';
 import { usageError } from './usage.js';
@@ -44,10 +44,10 @@ export function readingOf(flags: Flags): Options {
 }
 
 /** The files that `--table` and the query name. `input` is present where the query names its own. */
-export function filesOf(sql: string, flags: Flags): { input?: FlaggedPath; tables: TableFile[] } {
+export function filesOf(query: Query, flags: Flags): { input?: FlaggedPath; tables: TableFile[] } {
   const given = Object.entries(flags.table ?? {});
   const named = filesNamedIn(
-    parseQuery(sql),
+    query,
     given.map(([name]) => name),
   );
   const input = named.input === undefined ? undefined : flaggedPath(named.input);

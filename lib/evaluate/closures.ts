@@ -1,6 +1,6 @@
 import { checkTime } from '../errors/time-limit.js';
-import type { Call, Expr, Lambda } from '../tree/expression.js';
-import type { Callback } from '../tree/kernels.js';
+import type { Call, Expr, Lambda, Let, Shared } from '../tree/expression.js';
+import type { Callback, Kernel } from '../tree/kernels.js';
 import type { Value } from '../values/value.js';
 import { blame, type Evaluator, type Layout, locate } from './layout.js';
 
@@ -23,52 +23,68 @@ export function closureFor(expr: Expr, layout: Layout): Evaluator {
   };
 }
 
+/** It makes no closure itself: each would keep all its variables, and a query can have a million nodes. */
 function build(expr: Expr, around: Surroundings): Evaluator {
-  const children = (): Evaluator[] => expr.children.map((child) => build(child, around));
   switch (expr.kind) {
     case 'literal':
-      return () => expr.value;
+      return valueClosure(expr);
     case 'column': {
       const place = locate(around.layout, expr);
-      return typeof place === 'number' ? (row) => row[place] : place;
+      return typeof place === 'number' ? slotClosure(place) : place;
     }
-    case 'variable': {
-      const cell = around.variables.get(expr.name) as { value: Value };
-      return () => cell.value;
-    }
+    case 'variable':
+      return valueClosure(around.variables.get(expr.name) as { value: Value });
     case 'call':
       return callClosure(expr, around);
     case 'and':
     case 'or':
-      return logicalClosure(expr.kind === 'or', children());
+      return logicalClosure(expr.kind === 'or', operandsOf(expr, around));
     case 'case':
-      return caseClosure(children());
+      return caseClosure(operandsOf(expr, around));
     case 'coalesce':
-      return coalesceClosure(children());
-    case 'let': {
-      const cell: { value: Value } = { value: null };
-      const value = build(expr.children[0], around);
-      const body = build(expr.children[1], {
-        ...around,
-        variables: new Map(around.variables).set(expr.name, cell),
-      });
-      return (row) => {
-        cell.value = value(row);
-        return body(row);
-      };
-    }
-    case 'shared': {
-      const cell = around.shared.get(expr.name) ?? { value: undefined };
-      around.shared.set(expr.name, cell);
-      const [compute] = children();
-      return (row) => {
-        if (cell.value === undefined) cell.value = compute(row);
-        return cell.value;
-      };
-    }
+      return coalesceClosure(operandsOf(expr, around));
+    case 'let':
+      return letClosure(expr, around);
+    case 'shared':
+      return sharedClosure(expr, around);
     default:
       throw new Error(`A ${expr.kind} node has no value of its own.`);
   }
+}
+
+function operandsOf({ children }: Expr, around: Surroundings): Evaluator[] {
+  return children.map((child) => build(child, around));
+}
+
+function valueClosure(holder: { readonly value: Value }): Evaluator {
+  return () => holder.value;
+}
+
+const SLOT_CLOSURES: Evaluator[] = [];
+
+function slotClosure(place: number): Evaluator {
+  SLOT_CLOSURES[place] ??= (row) => row[place];
+  return SLOT_CLOSURES[place];
+}
+
+function letClosure({ name, children }: Let, around: Surroundings): Evaluator {
+  const cell: { value: Value } = { value: null };
+  const value = build(children[0], around);
+  const body = build(children[1], { ...around, variables: new Map(around.variables).set(name, cell) });
+  return (row) => {
+    cell.value = value(row);
+    return body(row);
+  };
+}
+
+function sharedClosure({ name, children }: Shared, around: Surroundings): Evaluator {
+  const cell = around.shared.get(name) ?? { value: undefined };
+  around.shared.set(name, cell);
+  const compute = build(children[0], around);
+  return (row) => {
+    if (cell.value === undefined) cell.value = compute(row);
+    return cell.value;
+  };
 }
 
 /** Three-valued: the `decisive` value wins over NULL, and NULL over the other. */
@@ -100,11 +116,36 @@ function coalesceClosure(choices: Evaluator[]): Evaluator {
   };
 }
 
+type Operand = (row: readonly Value[]) => Value | Callback;
+
 function callClosure(call: Call, around: Surroundings): Evaluator {
   const kernel = call.start();
   const operands = call.children.map((child) =>
     child.kind === 'lambda' ? lambdaClosure(child, around) : build(child, around),
   );
+  return operands.length === 2
+    ? binaryClosure(call, kernel, operands)
+    : generalClosure(call, kernel, operands);
+}
+
+/** Most calls are operators, and need no lists. */
+function binaryClosure(call: Call, kernel: Kernel, [left, right]: Operand[]): Evaluator {
+  return (row) => {
+    const first = left(row);
+    if (first === null && call.strict[0]) return null;
+    const second = right(row);
+    if (second === null && call.strict[1]) return null;
+    try {
+      const result = kernel(first, second);
+      checkTime();
+      return result;
+    } catch (error) {
+      throw blame(error, call);
+    }
+  };
+}
+
+function generalClosure(call: Call, kernel: Kernel, operands: Operand[]): Evaluator {
   const args: (Value | Callback)[] = operands.map(() => null);
   return (row) => {
     for (let index = 0; index < operands.length; index++) {

@@ -1,6 +1,6 @@
+import type { Findings } from '../analyzer/index.js';
 import type { Watch } from '../analyzer/context.js';
 import { ALIAS_OUT_OF_SIGHT } from '../analyzer/expression.js';
-import type { Analysis } from '../analyzer/index.js';
 import { excerpt, nearest } from '../errors/display.js';
 import { option } from '../errors/option-names.js';
 import type { Warning } from '../errors/warnings.js';
@@ -32,7 +32,7 @@ export class Observer {
   private readonly warned = new Set<Watch>();
 
   constructor(
-    private readonly analysis: Analysis,
+    private readonly analysis: Findings,
     private readonly sql: string,
   ) {
     const distinct = [...new Map(analysis.watches.map((watch) => [JSON.stringify(watch), watch])).values()];

@@ -1,7 +1,7 @@
 import { tryConstantPatterns } from '../analyzer/backtracking.js';
 import { Builder } from '../analyzer/builder.js';
 import type { Catalog } from '../analyzer/context.js';
-import { type Analysis, analyze } from '../analyzer/index.js';
+import { analyze, type Findings } from '../analyzer/index.js';
 import { withDetails } from '../errors/error.js';
 import { withinTime } from '../errors/time-limit.js';
 import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
@@ -30,7 +30,8 @@ export interface ParsedQuery {
 
 /** A query that is bound to its tables and optimized. Any number of runs can share it. */
 export class Program {
-  readonly analysis: Analysis;
+  /** The analyzed plan is not kept: it can be as large as the optimized one, and only `explain` shows it. */
+  readonly analysis: Findings;
   readonly plan: Plan;
   readonly shape: ResultShape;
   readonly warnings: RaisedWarnings = new Map();
@@ -43,10 +44,10 @@ export class Program {
     optimized = true,
     builder = new Builder(settings),
   ) {
-    const compile = (): [Analysis, Plan] => {
-      const analysis = analyze(parsed.query, parsed.sql, catalog, builder);
-      if (settings.maxTime) tryConstantPatterns(analysis.plan);
-      const plan = (optimized ? optimize : runnable)(analysis.plan, builder, catalog);
+    const compile = (): [Findings, Plan] => {
+      const { plan: analyzed, ...analysis } = analyze(parsed.query, parsed.sql, catalog, builder);
+      if (settings.maxTime) tryConstantPatterns(analyzed);
+      const plan = (optimized ? optimize : runnable)(analyzed, builder, catalog);
       return [analysis, catalog.functions.size > 0 ? projectAsyncCalls.apply(plan, builder, catalog) : plan];
     };
     try {
@@ -144,9 +145,12 @@ export class Program {
   }
 
   explain(): string {
+    const analyzed = collectingWarnings(new Map(), () =>
+      analyze(this.query, this.sql, this.catalog, new Builder(this.settings)),
+    );
     const plans = {
       Parsed: printQuery(this.parsed.query),
-      Analyzed: new PlanPrinter(this.settings).plan(this.analysis.plan),
+      Analyzed: new PlanPrinter(this.settings).plan(analyzed.plan),
       Optimized: new PlanPrinter(this.settings, timingOf).plan(this.plan),
       Physical: explainPhysical(this.physical(false), this.settings),
     };

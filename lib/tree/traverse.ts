@@ -21,7 +21,7 @@ export function mapChildren<Node extends Tree<Node>>(node: Node, rewrite: (child
 
 /** Applies `rule` to every node, children first. */
 export function transformUp<Node extends Tree<Node>>(root: Node, rule: (node: Node) => Node): Node {
-  const visit = (node: Node): Node => rule(mapChildren(node, visit));
+  const visit = (node: Node): Node => rule(node.children.length === 0 ? node : mapChildren(node, visit));
   return visit(root);
 }
 

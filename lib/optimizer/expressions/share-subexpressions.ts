@@ -1,12 +1,16 @@
 import { callOf, type Expr, isVolatile, splitPath } from '../../tree/expression.js';
 import { Fingerprints } from '../../tree/fingerprint.js';
 import { expressionsOf, mapExpressions } from '../../tree/plan.js';
-import { mapChildren, someNode } from '../../tree/traverse.js';
+import { largerThan, mapChildren, someNode } from '../../tree/traverse.js';
 import { planRule } from '../rule.js';
+
+/** Telling more nodes than this apart would take most of the time and memory of compiling. */
+const MOST_NODES_COMPARED = 100_000;
 
 /** A call that one plan node makes several times is computed once for each row. */
 export const shareSubexpressions = planRule('share subexpressions', (node) => {
   if (node.kind !== 'filter' && node.kind !== 'project') return node;
+  if (largerThan(MOST_NODES_COMPARED, expressionsOf(node))) return node;
   // A lone cast stays bare, so that a test on it can still be made on the input's bytes.
   const isCostly = (expr: Expr): boolean =>
     splitPath(callOf(expr, 'cast')?.children[0] ?? expr).base.children.length > 0;
