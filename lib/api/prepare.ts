@@ -1,4 +1,3 @@
-import type { Query } from '../tree/query.js';
 import type { Table } from '../analyzer/context.js';
 import { excerpt } from '../errors/display.js';
 import { withinTime } from '../errors/time-limit.js';
@@ -16,6 +15,7 @@ import { HOST, wholeFile } from '../hosts/index.js';
 import { parseQuery, parseSchema } from '../parser/index.js';
 import { type Literal, literal } from '../tree/expression.js';
 import { filesNamedIn, fileTableName } from '../tree/files.js';
+import type { Query } from '../tree/query.js';
 import { CELL, type Field, STRING } from '../types/types.js';
 import { checkTimeZone } from '../values/time/zone.js';
 import type { Settings } from '../values/value.js';

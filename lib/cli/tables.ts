@@ -1,9 +1,9 @@
-import type { Query } from '../tree/query.js';
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Options } from '../api/options.js';
 import { didYouMean, quoted } from '../errors/display.js';
 import { filesNamedIn, fileTableName } from '../tree/files.js';
+import type { Query } from '../tree/query.js';
 import { FLAGS, type Flags } from './flags.js';
 import { usageError } from './usage.js';
 

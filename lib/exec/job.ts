@@ -112,9 +112,8 @@ export class Job {
   private sizeToPlanBy(): number | undefined {
     const isKnown = this.sources.every(({ live, size }) => !live && size !== undefined);
     if (!isKnown || this.sources.length === 0 || this.statement.parts.tables.size === 0) return undefined;
-    // A checkpoint must fit the plan though the files grow, and under a watermark the rows must keep their order.
-    const { sql, watermark } = this.statement.parts;
-    if (this.parts.keeper || watermark !== undefined || /\bwatermark\b/i.test(sql)) return undefined;
+    // A checkpoint must fit the plan though the files grow, and a result so far needs the input to stream.
+    if (this.parts.keeper || this.options.every !== undefined) return undefined;
     return this.sources.reduce((sum, { size = 0 }) => sum + size, 0);
   }
 

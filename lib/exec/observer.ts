@@ -1,6 +1,6 @@
-import type { Findings } from '../analyzer/index.js';
 import type { Watch } from '../analyzer/context.js';
 import { ALIAS_OUT_OF_SIGHT } from '../analyzer/expression.js';
+import type { Findings } from '../analyzer/index.js';
 import { excerpt, nearest } from '../errors/display.js';
 import { option } from '../errors/option-names.js';
 import type { Warning } from '../errors/warnings.js';

@@ -44,7 +44,10 @@ export const filterOuterRows: Rule = {
 };
 
 /** Below a projection a term computes its columns again. Through many of them that would grow without bound. */
-const MOST_NODES_COPIED = 64;
+const MOST_NODES_COPIED = 32;
+
+/** A kept table's filter holds those of all its readers, so through a chain of them it would double at each. */
+const MOST_NODES_WISHED = 500;
 
 /** What a term is below some node, if it can go there. */
 type Lowering = (term: Expr) => Expr | undefined;
@@ -101,18 +104,13 @@ class Pusher implements Descent {
         positions.map((position) => output[position]),
       );
     });
-    const narrows = this.infers && wishes.length > 0 && wishes.every((tests) => tests.length > 0);
-    const kept = this.push(
-      definition,
-      narrows
-        ? [
-            chain(
-              'or',
-              wishes.map((tests) => chain('and', tests)),
-            ),
-          ]
-        : [],
+    const anyWish = chain(
+      'or',
+      wishes.map((tests) => chain('and', tests)),
     );
+    const narrows =
+      this.infers && wishes.every((tests) => tests.length > 0) && !largerThan(MOST_NODES_WISHED, [anyWish]);
+    const kept = this.push(definition, narrows ? [anyWish] : []);
     return kept === definition && pushed === body ? plan : { ...plan, children: [kept, pushed] };
   }
 }
@@ -169,10 +167,7 @@ function throughProject(plan: Project): Lowering {
   const definitions = definitionsIn(plan);
   return (term) => {
     const lowered = substitute(term, definitions);
-    const grew =
-      lowered !== term &&
-      largerThan(MOST_NODES_COPIED, [lowered]) &&
-      largerThan(allNodes(term).length + MOST_NODES_COPIED / 2, [lowered]);
+    const grew = lowered !== term && largerThan(allNodes(term).length + MOST_NODES_COPIED, [lowered]);
     return grew ? undefined : lowered;
   };
 }

@@ -22,20 +22,23 @@ export const orderJoins: Rule = {
     const keepsOrder = someNode(plan, (node) => 'watermark' in node && node.watermark !== undefined);
     const isLive = catalog.input.size === undefined || keepsOrder;
 
-    /** The input, or else the first. A table that is clearly larger takes the place of any but a live input. */
-    const streamedAmong = (tables: readonly Plan[]): Plan => {
+    const sizeOf = (table: Plan): number => estimates.of(table).unfiltered;
+
+    /** The input, or else `usual`. A table that is clearly larger takes the place of any but a live input. */
+    const streamedAmong = (tables: readonly Plan[], usual = tables.find(readsInput) ?? tables[0]): Plan => {
       const input = tables.find(streamsInput);
       if (input && isLive) return input;
-      const sizeOf = (table: Plan): number => estimates.of(table).unfiltered;
-      const usual = input ?? tables[0];
-      const largest = tables.reduce((best, table) => (sizeOf(table) > sizeOf(best) ? table : best));
-      return sizeOf(largest) > Math.max(FEW_ROWS, CLEARLY_MORE * sizeOf(usual)) ? largest : usual;
+      const first = input ?? usual;
+      const largest = tables
+        .filter((table) => !(isLive && readsInput(table)))
+        .reduce((best, table) => (sizeOf(table) > sizeOf(best) ? table : best), first);
+      return sizeOf(largest) > Math.max(FEW_ROWS, CLEARLY_MORE * sizeOf(first)) ? largest : first;
     };
 
     const turned = (node: Join): Plan => {
       const [left, right] = node.children;
       if (node.type !== 'left' && node.type !== 'right' && node.type !== 'full') return node;
-      if (streamedAmong(node.children) === left) return node;
+      if (streamedAmong(node.children, left) === left) return node;
       return withColumns(join(MIRRORED[node.type], right, left, node.condition), outputOf(node));
     };
 
@@ -52,6 +55,10 @@ export const orderJoins: Rule = {
     return visit(plan);
   },
 };
+
+function readsInput(plan: Plan): boolean {
+  return someNode(plan, (node) => node.kind === 'scan' && node.table === undefined);
+}
 
 /** Whether the input's rows can pass through a plan as they come. */
 function streamsInput(plan: Plan): boolean {
