@@ -44,9 +44,15 @@ export function recordsFile(kind, rows) {
   return path;
 }
 
-function write(path, rows, make) {
+/** So many lines of text. */
+export function linesFile(name, rows, makeLine) {
+  const path = scratchFile(`${Math.ceil(rows)}-${name}`);
+  if (!existsSync(path)) write(path, Math.ceil(rows), makeLine, (line) => `${line}\n`);
+  return path;
+}
+
+function write(path, rows, make, lineOf = path.endsWith('.csv') ? csvLines : jsonLine) {
   console.error(`Writing ${path}`);
-  const lineOf = path.endsWith('.csv') ? csvLines : (record) => `${JSON.stringify(record)}\n`;
   // An interrupted run must not leave a short file that the next one would trust.
   const partial = `${path}.partial`;
   const file = openSync(partial, 'w');
@@ -58,6 +64,10 @@ function write(path, rows, make) {
   }
   closeSync(file);
   renameSync(partial, path);
+}
+
+function jsonLine(record) {
+  return `${JSON.stringify(record)}\n`;
 }
 
 function csvLines(record) {

@@ -5,6 +5,7 @@ import { OUTPUT } from './measure.js';
 import { publishChart, publishSection } from './publish.js';
 import { kafka } from './suites/kafka.js';
 import { checkpoints, watermarks } from './suites/long-runs.js';
+import { logs } from './suites/logs.js';
 import { memory } from './suites/memory.js';
 import { objects } from './suites/objects.js';
 import { parquet } from './suites/parquet.js';
@@ -25,6 +26,7 @@ const SUITES = {
   spill,
   pipe,
   parquet,
+  logs,
   objects,
   memory,
   watermarks,

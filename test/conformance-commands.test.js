@@ -59,6 +59,6 @@ t.test('queries', async (t) => {
 });
 
 t.test('commands', async (t) => {
-  for (const name of ['untyped', 'files', 'streaming', 'long-runs'])
+  for (const name of ['untyped', 'files', 'formats', 'streaming', 'long-runs'])
     await allHoldAtOnce(t, name, readLines(`conformance/commands/${name}.jsonl`), commandFault);
 });

@@ -83,6 +83,9 @@ t.test('dialects all give the clean file’s rows', async (t) => {
     [`Stock, north, March 2024\n\n${clean}`, title],
     [`"Stock, north";;\n${clean.replaceAll(/,(?! )/g, ';')}`, title],
     [`# Exported: 2020-08-04\n# Source: a, b, c\n${clean}`, title],
+    [`Account,12345\n\n${clean}`, title],
+    [`Account:;0000\nPeriod:;January;2030\n\n${clean}`, title],
+    [`Statement\nIBAN;DE0012345\nOwner;Ann Lee\n\nBalance;1,5\n\n${clean}`, title],
     [`"unclosed\n1,2\n${clean}`, undefined, { skipLines: 2 }],
     ['id::name::note\n1::pen::a, b\n2::café::NA\n', undefined, { delimiter: '::', nullText: 'NA' }],
   ];
@@ -125,7 +128,7 @@ t.test('a header that cannot be read names the cause', async (t) => {
     ['Report, 2024\nname,city\nann,Paris\n', /--skip-lines 1/],
     ['tags\na;b\nc;d\n', /--skip-lines 0 .* --skip-lines 1/],
     ['Details,,Values,\nid,name,price,qty\n1,pen,2,3\n', /--skip-lines 1/],
-    ['Account,12345\n\ndate,amount,note\n2024-01-31,5,x\n', /--skip-lines 2/],
+    ['Account,Savings\n1,2,3,4,5\n\ndate,amount,note,to\n2024-01-31,5,x,y\n', /--skip-lines 3/],
   ];
   for (const [input, message] of cases) t.throws(() => layoutOf(input), { kind: 'run', message });
 });
@@ -175,8 +178,26 @@ t.test('the scanner and the plain reader agree, at any chunk boundaries', async 
     damagedFile,
     chunkSizes,
     limits,
-    ({ layout, bytes }, sizes, maxRecordSize) => {
-      const options = { layout, maxRecordSize, nullText: 'NA', fields: cellsOf(layout).slice(sizes[0] % 2) };
+    fc.record(
+      {
+        quote: fc.constantFrom('none', '#'),
+        escape: fc.constant('b'),
+        comment: fc.constantFrom('#', 'a1'),
+        ragged: fc.boolean(),
+        skipFooter: fc.nat(2),
+      },
+      { requiredKeys: [] },
+    ),
+    ({ layout, bytes }, sizes, limit, marks) => {
+      // Before an oversized record, the last rows cannot be told.
+      const maxRecordSize = marks.skipFooter ? 1000 : limit;
+      const options = {
+        ...marks,
+        layout,
+        maxRecordSize,
+        nullText: 'NA',
+        fields: cellsOf(layout).slice(sizes[0] % 2),
+      };
       const plain = read(bytes, { ...options, scanner: false });
       for (const each of [sizes, [1], [bytes.length]])
         assert.deepEqual(read(bytes, { ...options, sizes: each }), plain);

@@ -1,15 +1,20 @@
+// The header is the first row that the next one fits, provided that all above it is set off as a title: by
+// comment marks, by a blank line, or as prose over a row of names. Where that is in doubt, the run stops.
 import { quoted } from '../../errors/display.js';
 import { runError, type SqlxError } from '../../errors/error.js';
+import { option } from '../../errors/option-names.js';
 import { fits, type Preview, type Row, usedWidth } from './preview.js';
 
 /** How far down a header is looked for. A live file of one column may wait this long, so it is short. */
 const MAX_TITLES = 10;
+const MAX_PREAMBLE = 30;
 const MAX_COMMENTS = 1000;
 
-const COMMENT = /^(?:#[\s#]|#$|```)/;
+const COMMENT = /^(?:#[\s#]|#$|\/\/\s|```)/;
 const YEAR = /^(?:19|20)\d\d$/;
 /** As in `Period: March` or `Generated 2024-01-31`. */
-const CAPTION = /^\p{Lu}.*(?:: | (?:19|20)\d\d\b)/u;
+const SUBTITLE = /^\p{Lu}.*(?:: | (?:19|20)\d\d\b)/u;
+const LONG_NUMBER_OR_DATE = /\d{5}|\d[./-]\d+[./-]\d/;
 const NUMBER_OR_DATE = /^[-+$€£]?\.?\d[\d.,:/ TZ%+-]*$/;
 
 /**
@@ -17,70 +22,83 @@ const NUMBER_OR_DATE = /^[-+$€£]?\.?\d[\d.,:/ TZ%+-]*$/;
  * title. A plain header is known by its first row, and nothing further is waited for.
  */
 export function findHeader(preview: Preview, start: Row[]): Row[] {
-  const [first] = start;
-  if (startsTable(first, preview.rowUnder(first))) return start;
-
-  const above = [first];
+  const above: Row[] = [];
   let titles = 0;
-  while (titles < MAX_TITLES && above.length < MAX_COMMENTS) {
-    const readings = preview.readingsAfter(above[above.length - 1]);
+  for (let readings = start; readings.length > 0; readings = preview.readingsAfter(readings[0])) {
     const [row] = readings;
-    if (!row || (above.length === 1 && startsOneColumn(first, row))) break;
-    // Only the first row of data was at fault.
-    if (above.length > 1 && isPlain(first) && row.delimiter === first.delimiter && fits(first, row)) break;
-
-    const under = isLone(row) ? undefined : preview.rowUnder(row);
-    if (!isLone(row) && startsTable(row, under)) return areTitles(above, row, under) ? readings : start;
+    if (above.length === 1 && isOneColumn(above[0], row)) break;
+    const under = preview.rowUnder(row);
+    const table = isLabelled(row) && tableUnderPreamble(preview, row);
+    if (table) return table;
+    if (startsTable(row, under)) return above.length > 0 && areTitles(above, row, under) ? readings : start;
     above.push(row);
     if (!isComment(row)) titles++;
+    if (titles > MAX_TITLES || above.length > MAX_COMMENTS) break;
   }
   return start;
 }
 
-function startsTable(header: Row, row: Row | undefined): boolean {
-  if (!row) return !isLone(header);
-  if (!fits(header, row) || (isComment(header) && isComment(row))) return false;
-  if (isLone(header) && (isLone(row) || row.afterGap)) return false;
-  if (!holdsNames(row)) return true;
-  const sparse = header.cells[0] !== '' && 2 * filledCount(header) <= filledCount(row);
-  const sentence = header.padded && !row.padded && (row.afterGap || isPhrase(header) || !holdsNames(header));
-  return !sparse && !sentence;
+/** Whether the next row fits this one, and does not look more like a header than this one does. */
+function startsTable(row: Row, under: Row | undefined): boolean {
+  if (isLone(row) && (!under || isLone(under) || under.afterGap)) return false;
+  if (!under) return true;
+  if (!fits(row, under) || (isComment(row) && isComment(under))) return false;
+  if (!holdsNames(under)) return true;
+  const isSparse = row.cells[0] !== '' && 2 * row.cells.filter(Boolean).length <= usedWidth(under);
+  const isSentence = row.padded && !under.padded && (isPhrase(row) || under.afterGap);
+  return !isSparse && !isSentence && (holdsNames(row) || !row.padded || under.padded);
 }
 
-function startsOneColumn(first: Row, second: Row): boolean {
-  if (!isLone(first) || first.cells.length > 2 || isComment(first) || second.afterGap) return false;
-  if (!isLone(second)) return !isPhrase(first) && !holdsNames(second);
-  const subtitled = /^\p{Lu}\p{Ll}/u.test(first.text) && CAPTION.test(second.text);
-  return !subtitled && !(isPhrase(first) && isPhrase(second));
+/** Labels and values fit each other too. They are a preamble if a blank line and a wider header follow them. */
+function tableUnderPreamble(preview: Preview, first: Row): Row[] | undefined {
+  let readings = preview.readingsAfter(first);
+  for (let left = MAX_PREAMBLE; readings.length > 0 && left > 0; left--) {
+    const [row] = readings;
+    if (row.afterGap && holdsNames(row) && !isLabelled(row) && usedWidth(row) > 2)
+      return startsTable(row, preview.rowUnder(row)) ? readings : undefined;
+    readings = preview.readingsAfter(row);
+  }
+  return undefined;
+}
+
+/** Whether the first two lines are a name and a value, so that a live pipe need not wait for more. */
+function isOneColumn(first: Row, second: Row): boolean {
+  if (second.afterGap || isComment(first)) return false;
+  if (!isLone(first) || !isLone(second) || first.cells.length > 2) return false;
+  return (
+    !(isPhrase(first) && isPhrase(second)) &&
+    !(/^\p{Lu}\p{Ll}/u.test(first.text) && SUBTITLE.test(second.text))
+  );
 }
 
 /** Whether `above` are titles over `header`, or the table's own first lines. Where it could be either, it throws. */
-function areTitles(above: readonly Row[], header: Row, row: Row | undefined): boolean {
+function areTitles(above: readonly Row[], header: Row, under: Row | undefined): boolean {
   const [first] = above;
-  const named = holdsNames(header);
-  const namesOverNumbers = named && row?.cells.some((cell) => NUMBER_OR_DATE.test(cell));
-  const sameShape = first.delimiter === header.delimiter && fits(first, header);
+  if (above.every(isComment)) return true;
+  if (header.afterGap && above.every((row) => isLone(row) || isComment(row))) return true;
+  if (!holdsNames(header) || (holdsNames(first) && !first.padded && usedWidth(first) >= usedWidth(header)))
+    return false;
 
-  const isSentence = (line: Row): boolean =>
-    line.padded && (header.afterGap || (!header.padded && !sameShape));
-  const allProse = above.every((line) => isLone(line) || isComment(line) || isSentence(line));
-  const setApart = above.every(isComment) || (header.afterGap && (named || isLone(first)));
-  const underPhrase = named && isLone(first) && isPhrase(first) && !header.padded;
-  if (allProse && (setApart || namesOverNumbers || underPhrase)) return true;
-
-  const mayBeTitle = header.afterGap || (first.padded && !holdsNames(first));
-  const couldBeHeader =
-    first.cells.length === 1
-      ? named || isPhrase(first)
-      : (named && mayBeTitle) || (namesOverNumbers && header.cells.length >= first.cells.length);
-  if (row && couldBeHeader) throw ambiguousHeader(first, header);
+  const overNumbers = under?.cells.some((cell) => NUMBER_OR_DATE.test(cell));
+  const isSetOff = header.afterGap || overNumbers || (isLone(first) && isPhrase(first) && !header.padded);
+  const isTitle = (row: Row): boolean =>
+    isLone(row) ||
+    isComment(row) ||
+    (header.afterGap
+      ? row.padded || usedWidth(row) < usedWidth(header) || !holdsNames(row)
+      : isAside(row, header));
+  if (isSetOff && above.every(isTitle)) return true;
+  const mayBeTitle = first.cells.length === 1 || header.afterGap || (first.padded && !holdsNames(first));
+  if (under && (mayBeTitle || (overNumbers && header.cells.length >= first.cells.length)))
+    throw ambiguousHeader(first, header);
   return false;
 }
 
 function ambiguousHeader(first: Row, other: Row): SqlxError {
   const reason = `The header may be this line, ${quoted(first.text)}, or line ${other.line}, ${quoted(other.text)}.`;
-  const choices = `Pass --skip-lines ${first.line - 1} for the first, or --skip-lines ${other.line - 1} for the second.`;
-  const oneColumn = ' For a single column that holds commas, pass a --delimiter that the file lacks.';
+  const [toFirst, toOther] = [first, other].map(({ line }) => option('skipLines', line - 1));
+  const choices = `Pass ${toFirst} for the first, or ${toOther} for the second.`;
+  const oneColumn = ` For a single column that holds commas, give ${option('delimiter')} a character that the file lacks.`;
   const hint = first.cells.length === 1 && other.delimiter === ',' ? choices + oneColumn : choices;
   return runError('AMBIGUOUS_CSV_HEADER', reason, { hint, line: first.line });
 }
@@ -98,12 +116,18 @@ function isPhrase(row: Row): boolean {
   return row.cells.some((cell) => cell.includes(' '));
 }
 
-function isPlain(row: Row): boolean {
-  return filledCount(row) > 1 && filledCount(row) === row.cells.length && !row.padded && !isComment(row);
+/** A sentence with a comma, over a table of another shape. */
+function isAside(row: Row, header: Row): boolean {
+  return row.padded && !header.padded && !(row.delimiter === header.delimiter && fits(row, header));
 }
 
-function filledCount(row: Row): number {
-  return row.cells.filter((cell) => cell !== '').length;
+/** A label and its value, as in `Account;12345` or `Owner:;Ann`. */
+function isLabelled(row: Row): boolean {
+  const [label, value] = row.cells;
+  return (
+    /^\p{L}.*:$/u.test(label) ||
+    (/^\p{L}/u.test(label) && usedWidth(row) === 2 && LONG_NUMBER_OR_DATE.test(value))
+  );
 }
 
 /** Whether a header is more likely the first row of a file that has none. Years and dates do name columns. */

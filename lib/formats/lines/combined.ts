@@ -22,6 +22,8 @@ import type { LineSpans, LogSyntax } from './spans.js';
 
 const [IP, IDENT, USER, TIME, METHOD, PATH, PROTOCOL, STATUS, BYTES, REFERER, AGENT] = Array(11).keys();
 
+const REQUEST = (1 << METHOD) | (1 << PATH) | (1 << PROTOCOL);
+
 const TIME_FORM = /^(\d\d)\/(\w{3})\/(\d{4}):([01]\d|2[0-3]):([0-5]\d):([0-5]\d) ([+-]\d{4})$/;
 const TIME_SIZE = '10/Oct/2030:13:55:36 -0700'.length;
 const MONTHS = MONTH_NAMES.map((name) => name.slice(0, 3));
@@ -45,10 +47,12 @@ export const COMBINED: LogSyntax = {
     line.takeUntil(SPACE, IP) &&
     line.takeUntil(SPACE, IDENT) &&
     takeUserAndTime(line) &&
-    takeRequest(line) &&
+    takeQuoted(line, PATH) &&
+    splitRequest(line) &&
     takeNumber(line, STATUS, 3) &&
     takeNumber(line, BYTES, MOST_DIGITS) &&
     takeHeaders(line),
+  afterScanner: splitRequest,
 };
 
 /** A user's name may hold spaces. */
@@ -63,10 +67,11 @@ function takeUserAndTime(line: LineSpans): boolean {
 }
 
 /** Whatever a client sends is logged. What has no method or protocol is all path. */
-function takeRequest(line: LineSpans): boolean {
-  if (!takeQuoted(line, PATH)) return false;
-  const { bytes, spans } = line;
-  const [start, end] = [spans[2 * PATH], spans[2 * PATH + 1]];
+function splitRequest(line: LineSpans): true {
+  if ((line.wanted & REQUEST) === 0) return true;
+  const { bytes } = line;
+  const start = line.startOf(PATH);
+  const end = line.endOf(PATH);
   line.noteAbsent(METHOD);
   line.noteAbsent(PROTOCOL);
   if (start < 0) return true;
@@ -120,17 +125,12 @@ function isRestBlank({ bytes, at, end }: LineSpans): boolean {
 /** Takes a space, and then text in quotes. */
 function takeQuoted(line: LineSpans, column: number): boolean {
   if (!line.skip(SPACE) || !line.skip(QUOTE)) return false;
-  const { bytes, end, at: start } = line;
-  let at = start;
-  for (; at < end; at++) {
-    const byte = bytes[at];
-    if (byte === QUOTE) break;
-    if (byte !== BACKSLASH) continue;
+  const start = line.at;
+  for (line.skipTo(QUOTE, BACKSLASH); line.skip(BACKSLASH); line.skipTo(QUOTE, BACKSLASH)) {
     line.escaped |= 1 << column;
-    at++;
+    line.at++;
   }
-  line.note(column, start, at);
-  line.at = at;
+  line.note(column, start, line.at);
   return line.skip(QUOTE);
 }
 
@@ -146,7 +146,8 @@ function timeReader(): (bytes: Buffer, start: number, end: number) => Int64 {
   const last = new Uint8Array(TIME_SIZE);
   let minute: Int64 | undefined;
   return (bytes, start, end) => {
-    const [tens, ones] = [bytes[start + SECONDS] - ZERO, bytes[start + SECONDS + 1] - ZERO];
+    const tens = bytes[start + SECONDS] - ZERO;
+    const ones = bytes[start + SECONDS + 1] - ZERO;
     let isSame = minute !== undefined && tens >= 0 && tens < 6 && ones >= 0 && ones < 10;
     for (let index = 0; index < TIME_SIZE && isSame; index++)
       isSame = bytes[start + index] === last[index] || index === SECONDS || index === SECONDS + 1;

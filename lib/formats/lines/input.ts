@@ -47,6 +47,6 @@ function columnsOf(options: InputOptions): Field[] {
   const syntax = SYNTAXES.get(options.pattern);
   if (!syntax) return cellColumns(compilePattern(options.pattern as string).names, options);
   return syntax.columns.flatMap(({ name, type }) =>
-    type.kind === 'cell' ? cellColumns([name], options) : { name, type },
+    type.kind === 'cell' ? cellColumns([name], options) : { name, type, trusted: true },
   );
 }

@@ -11,6 +11,7 @@ import { bytesMatcher } from '../scanner/bytes.js';
 import { TEXT, Verbatim } from '../verbatim.js';
 import type { LinePattern } from './expression.js';
 import { LineRecords } from './records.js';
+import { LogScanner } from './scanner.js';
 import { ABSENT, LineSpans, type LogSyntax } from './spans.js';
 
 /** Reads lines that each have the same columns. */
@@ -96,7 +97,8 @@ export class PatternReader extends ColumnsReader {
 
 /** Reads a well-known log on its bytes. A column is decoded only if its value is needed. */
 export class LogReader extends ColumnsReader {
-  protected readonly found: LineSpans;
+  private readonly found: LineSpans;
+  private readonly scanner: LogScanner | undefined;
 
   constructor(
     private readonly syntax: LogSyntax,
@@ -109,12 +111,24 @@ export class LogReader extends ColumnsReader {
       options,
     );
     this.found = new LineSpans(syntax.columns.length);
+    const scans = syntax.afterScanner && options.scanner && options.recordStart === undefined;
+    this.scanner = scans ? new LogScanner(this.window, options.maxRecordSize) : undefined;
+  }
+
+  override restart(offset: number, line: number): void {
+    super.restart(offset, line);
+    this.scanner?.dropBatch();
   }
 
   next(): boolean {
-    const { syntax } = this;
+    const { syntax, scanner } = this;
+    const lineEnd = scanner && this.isAtNewLine ? scanner.next(this.found) : 0;
+    if (lineEnd > 0) {
+      syntax.afterScanner?.(this.found);
+      return this.take(lineEnd, 1);
+    }
     if (!(syntax.keepsBlankLines ? this.nextRecord() : this.nextFilledRecord())) return false;
-    if (syntax.split(this.found.begin(this.window.bytes, this.start, this.stop))) return true;
+    if (syntax.split(this.found.begin(this.window, this.start, this.stop))) return true;
     this.refuse(`The line is not ${syntax.description}.`);
   }
 
@@ -132,21 +146,21 @@ export class LogReader extends ColumnsReader {
 
   protected column(column: number, wanted: Field): () => Value {
     const { found, window } = this;
-    const { spans } = found;
+    found.wanted |= 1 << column;
     const { read, type } = this.syntax.columns[column];
     if (!read || isText(wanted.type)) return this.cell(() => this.text(column), wanted);
     const convert = this.converter(type, wanted.type);
     return () => {
-      const start = spans[2 * column];
-      return start === ABSENT ? null : convert(read(window.bytes, start, spans[2 * column + 1]));
+      const start = found.startOf(column);
+      return start === ABSENT ? null : convert(read(window.bytes, start, found.endOf(column)));
     };
   }
 
   private text(column: number): string | null {
-    const { spans, escaped } = this.found;
-    if (spans[2 * column] === ABSENT) return null;
-    const text = this.textAt(spans[2 * column], spans[2 * column + 1]);
-    return escaped & (1 << column) ? text.replace(/\\(["\\])/g, '$1') : text;
+    const { found } = this;
+    if (found.startOf(column) === ABSENT) return null;
+    const text = this.textAt(found.startOf(column), found.endOf(column));
+    return found.escaped & (1 << column) ? text.replace(/\\(["\\])/g, '$1') : text;
   }
 
   private converter(own: SqlType, wanted: SqlType): (value: Present) => Value {
@@ -166,9 +180,10 @@ export class LogReader extends ColumnsReader {
     const column = this.places[index];
     const isAsSpelt = options.scanner && options.recordStart === undefined && options.nullText === undefined;
     if (typeof column !== 'number' || !isText(this.fields[index].type) || !isAsSpelt) return slow;
-    const { spans } = found;
+    found.wanted |= 1 << column;
     return () => {
-      const [start, end] = [spans[2 * column], spans[2 * column + 1]];
+      const start = found.startOf(column);
+      const end = found.endOf(column);
       return start === ABSENT || start === end || found.escaped !== 0 ? slow() : fast(start, end);
     };
   }

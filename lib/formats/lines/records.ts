@@ -10,6 +10,7 @@ import { type ReaderOptions, textOrBytes } from '../reader.js';
 import { textAt } from '../scanner/text-cache.js';
 import { TEXT, Verbatim } from '../verbatim.js';
 import { recordStartTest } from './expression.js';
+import { SCANNER_SIZE } from './scanner.js';
 
 /** The layout of any format of lines. Nothing in the source bears on it. */
 export function lineLayout(
@@ -27,7 +28,7 @@ export class LineRecords {
   line = 0;
   nextLine = 1;
 
-  protected readonly window = new InputWindow(0);
+  protected readonly window = new InputWindow(SCANNER_SIZE);
   /** The current record's addresses, less its line end. */
   protected start = 0;
   protected stop = 0;
@@ -54,6 +55,11 @@ export class LineRecords {
 
   get resumable(): boolean {
     return this.dropping === 'nothing';
+  }
+
+  /** Whether the window starts with a line that has not been looked at. */
+  protected get isAtNewLine(): boolean {
+    return this.searched === 0 && this.dropping === 'nothing';
   }
 
   raw(): string | Buffer {
@@ -139,7 +145,8 @@ export class LineRecords {
     return lineEnd > start && this.window.bytes[lineEnd - 1] === RETURN ? lineEnd - 1 : lineEnd;
   }
 
-  private take(lineEnd: number, lines: number): true {
+  /** Makes the lines from the window's start to `lineEnd` the current record. */
+  protected take(lineEnd: number, lines: number): true {
     const { window } = this;
     this.stop = this.lessReturn(window.start, lineEnd);
     this.start = textStart(window.bytes, window.start, this.stop);

@@ -2,6 +2,8 @@
 // that is unfinished, blank or odd, and leaves that one to the plain reader.
 // The table that it fills is described, and read, in lib/formats/csv/scanner.ts.
 
+// An access log is delimited text too, and shares this module.
+export { scanAccessLog } from './access-log';
 export { readNumbers } from './numbers';
 
 const TAB: u32 = 0x09;

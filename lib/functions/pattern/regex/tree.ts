@@ -1,5 +1,5 @@
 import type { Anchor } from './anchors.js';
-import type { CharSet } from './char-set.js';
+import { type CharSet, intersection } from './char-set.js';
 
 /** A regular expression with its flags worked in, so that it means the same to any engine. */
 export type RegexNode =
@@ -57,9 +57,31 @@ export function literalOf(node: RegexNode): string | undefined {
 
 /** At most how many ways a backtracking engine tries from one start in a text of some length. */
 export function waysToMatch(node: RegexNode, length: number): number {
+  if (node.kind === 'sequence') return waysThrough(stepsOf(node), length);
   const ways = childrenOf(node).map((child) => waysToMatch(child, length));
   if (node.kind === 'choice') return ways.reduce((sum, count) => sum + count, 0);
   if (node.kind !== 'repeat') return ways.reduce((product, count) => product * count, 1);
   const counts = Math.min(node.most - node.least, length) + 1;
   return ways[0] === 1 ? counts : counts * ways[0] ** node.most;
+}
+
+/** A run that the next character must end, as in `\d+,`, can go on from only one of its lengths. The rest fail at once. */
+function waysThrough(steps: readonly RegexNode[], length: number): number {
+  let [alive, failed] = [1, 0];
+  for (const [index, step] of steps.entries()) {
+    const ways = alive * waysToMatch(step, length);
+    if (endsRun(steps[index + 1], step)) failed += ways;
+    else alive = ways;
+  }
+  return alive + failed;
+}
+
+function stepsOf(node: RegexNode): RegexNode[] {
+  return node.kind === 'sequence' || node.kind === 'capture' ? childrenOf(node).flatMap(stepsOf) : [node];
+}
+
+function endsRun(next: RegexNode | undefined, run: RegexNode): boolean {
+  const first = next?.kind === 'repeat' && next.least > 0 ? next.body : next;
+  if (run.kind !== 'repeat' || run.body.kind !== 'set' || first?.kind !== 'set') return false;
+  return intersection(run.body.set, first.set).length === 0;
 }
