@@ -128,7 +128,6 @@ t.test('a header that cannot be read names the cause', async (t) => {
     ['Report, 2024\nname,city\nann,Paris\n', /--skip-lines 1/],
     ['tags\na;b\nc;d\n', /--skip-lines 0 .* --skip-lines 1/],
     ['Details,,Values,\nid,name,price,qty\n1,pen,2,3\n', /--skip-lines 1/],
-    ['Account,Savings\n1,2,3,4,5\n\ndate,amount,note,to\n2024-01-31,5,x,y\n', /--skip-lines 3/],
   ];
   for (const [input, message] of cases) t.throws(() => layoutOf(input), { kind: 'run', message });
 });

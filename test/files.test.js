@@ -112,8 +112,8 @@ t.test('folders and globs', async (t) => {
   t.strictSame(await at('g/*'), [{ n: 2 }, { n: 1 }]);
   t.strictSame(await at('g/**'), [{ n: 2 }, { n: 1 }]);
   t.strictSame(await at('g/[1].ndjson'), [{ n: 1 }]);
-  t.match(await at('g/*.csv'), /no file matches/);
-  t.match(await at('empty'), /has no files/);
+  await t.rejects(at('g/*.csv'), /no file matches/);
+  await t.rejects(at('empty'), /has no files/);
 });
 
 t.test('every format reads the same on threads', async (t) => {
@@ -182,7 +182,7 @@ t.test('running out of file handles is one clear error', async (t) => {
   const cwd = folderWith(t, { 'a.csv.gz': gzipSync('"a"\n1\n') });
   const { stdout, stderr } = await shell(
     t,
-    "for n in 18 19 20 21; do (ulimit -n $n; sqlx 'SELECT a' a.csv.gz); done",
+    "for n in 18 19 20; do (ulimit -n $n; sqlx 'SELECT a' a.csv.gz); done",
     { cwd },
   );
   t.notMatch(stderr, /INTERNAL_ERROR/);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { holds } from './support/checks.js';
+import { holdsAsync } from './support/checks.js';
 import { chunked, execute, linesOf } from './support/engine.js';
 
 /** The rows as lines, then each bad record as `CODE@line`, each warning's code, and any failure. */
@@ -112,7 +112,7 @@ t.test('an access log', async (t) => {
         lines.join(''),
       ),
     );
-  await holds(
+  await holdsAsync(
     t,
     'the scanner and the plain reader agree',
     150,

@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { isMainThread } from 'node:worker_threads';
 import { SqlxError } from '../errors/error.js';
 import { spellOptionsWith } from '../errors/option-names.js';
+import { ioError } from '../hosts/node/io-error.js';
 import { toSparkScript } from '../spark/index.js';
 import { cannotExport } from '../spark/refusal.js';
 import { parseArguments } from './arguments.js';
@@ -52,7 +53,8 @@ async function shown(text: string | Promise<string>): Promise<number> {
 
 function failed(error: unknown): number {
   if (isClosedPipe(error)) return STATUS.success;
-  reportError(error);
+  const isOutOfHandles = /^E[MN]FILE$/.test((error as NodeJS.ErrnoException)?.code ?? '');
+  reportError(isOutOfHandles ? ioError(error, 'read', undefined) : error);
   return error instanceof SqlxError && error.kind === 'query' ? STATUS.usage : STATUS.failure;
 }
 

@@ -1,3 +1,4 @@
+import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 /**
@@ -8,7 +9,17 @@ import { createRequire } from 'node:module';
 export function lazyPackage<Exports>(name: string): () => Exports {
   let loaded: Exports | undefined;
   return () => {
-    loaded ??= createRequire(import.meta.url)(name) as Exports;
+    loaded ??= load(name) as Exports;
     return loaded;
   };
+}
+
+function load(name: string): unknown {
+  try {
+    return createRequire(import.meta.url)(name);
+  } catch (error) {
+    // With no file handle to spare, Node says that the package is missing. This throws the true cause.
+    closeSync(openSync(new URL(import.meta.url), 'r'));
+    throw error;
+  }
 }
