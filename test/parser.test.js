@@ -157,6 +157,12 @@ t.test('errors point at the fault and suggest a way out', async (t) => {
     SELECT a, FROM t ⇒ FROM ⇒ Remove the comma
     SELECT a AS FROM t ⇒ FROM ⇒ Expected an alias
     SELECT TOP 10 a ⇒ 10 ⇒ LIMIT n
+    SELECT a LIMIT 5, 10 ⇒ , ⇒ OFFSET
+    SELECT a[1:2] ⇒ 2 ⇒ slice(
+    SELECT a ** 2 ⇒ 2 ⇒ pow(a, b)
+    WHERE a > ALL (SELECT 1) ⇒ SELECT ⇒ max(
+    SELECT string_agg(a ORDER BY b) ⇒ ORDER ⇒ WITHIN GROUP
+    FROM a ASOF JOIN b ⇒ ASOF ⇒ JOIN LATERAL
     SELECT .name ⇒ . ⇒ no dot before it
     SELECT a.0 ⇒ .0 ⇒ a[0]
     SELECT [1, 2] ⇒ [1, 2] ⇒ array(1, 2)

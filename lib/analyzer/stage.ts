@@ -75,11 +75,7 @@ export function deferredIn<Work extends Deferred>(exprs: readonly Expr[], role: 
 
 const MISPLACED = {
   aggregate: ['INVALID_WHERE_CONDITION', 'An aggregate', 'Filter groups with HAVING.'],
-  window: [
-    'WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE',
-    'A window function',
-    'Compute it in a subquery, and use its alias outside.',
-  ],
+  window: ['WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE', 'A window function', 'Filter on it with QUALIFY.'],
   subquery: ['UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY', 'A subquery', undefined],
 } as const;
 
@@ -93,11 +89,15 @@ export function forbid(
   for (const role of roles) {
     const [found] = deferredIn(exprs, role);
     if (!found) continue;
-    const [usualCode, what, hint] = MISPLACED[role];
-    const details = {
-      span: found.span,
-      hint: role === 'aggregate' && place !== 'WHERE' ? MISPLACED.window[2] : hint,
-    };
+    const [usualCode, what] = MISPLACED[role];
+    const details = { span: found.span, hint: hintFor(found, place) };
     throw queryError(code ?? usualCode, `${what} cannot be used in ${place}.`, details);
   }
+}
+
+function hintFor(work: Deferred, place: string): string | undefined {
+  if (place !== 'WHERE')
+    return work.role === 'subquery' ? undefined : 'Compute it in a subquery, and use its alias outside.';
+  const isQuantifier = 'label' in work && (work.label === 'any' || work.label === 'some');
+  return isQuantifier ? 'For x = ANY(array), write array_contains(array, x).' : MISPLACED[work.role][2];
 }

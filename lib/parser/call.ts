@@ -20,6 +20,11 @@ export function parseCall(cursor: Cursor): CallSyntax {
   if (parseDistinct(cursor)) modifiers.distinct = true;
   const parseValue = name === 'struct' ? parseStructField : parseArgument;
   const args = cursor.at(')') ? [] : cursor.list(() => parseNamed(cursor, parseValue));
+  if (cursor.at('order', 'by')) {
+    const hint =
+      'Write listagg(…) WITHIN GROUP (ORDER BY …), or sort the array of collect_list with array_sort.';
+    throw syntaxError('ORDER BY cannot stand among the arguments.', cursor.token, hint);
+  }
   parseNullTreatment(cursor, modifiers);
   cursor.closeList();
   const children = inOrder(name, args, cursor.spanFrom(start));

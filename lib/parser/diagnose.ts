@@ -44,9 +44,21 @@ const HINTS: ReadonlyMap<string, string> = new Map([
   ['asof', 'Write JOIN LATERAL (SELECT … ORDER BY time DESC LIMIT 1).'],
   ['at', 'For AT TIME ZONE, write from_utc_timestamp(time, zone) or convert_timezone.'],
   ['ordinality', 'Write posexplode(…) for elements with their positions.'],
+  ['@', 'Write array_contains(array, value) to look in an array.'],
   ['fetch', LIMIT],
   ['contains', "Write contains(text, part), or LIKE '%part%'."],
 ]);
+
+/** Phrases of other dialects, by how the text up to and with the unexpected token ends. */
+const PHRASES: readonly (readonly [ending: RegExp, hint: string])[] = [
+  [/\blimit\s+\d+\s*,$/, 'Write LIMIT count OFFSET skipped.'],
+  [/\b(?:all|any|some)\s*\(\s*select$/, 'Write IN (SELECT …), or compare with (SELECT max(…) …).'],
+  [/\barray\[[^\]]+,$/, 'Write array(1, 2).'],
+  [/\[\d+:\d+$/, 'Write slice(array, start, length).'],
+  [/\*\*\s*\w+$/, 'Write pow(a, b).'],
+  [/\bunion (?:all )?by$/, 'Columns pair by position, but the records of SELECT * on JSON pair by name.'],
+  [/\susing$/, 'USING belongs to a JOIN. For a sample, write TABLESAMPLE (10 PERCENT).'],
+];
 
 const CLAUSE_ORDER = [
   'SELECT',
@@ -111,6 +123,9 @@ function misspeltAlias({ bareAlias, previous, token }: Cursor): SqlxError | unde
 function likelyCause(cursor: Cursor): string | undefined {
   const { token, previous } = cursor;
   const clause = CLAUSE_ORDER.some((keywords) => cursor.at(...keywords.toLowerCase().split(' ')));
+  const ending = cursor.sql.slice(Math.max(0, token.start - 60), token.end).toLowerCase();
+  const phrase = PHRASES.find(([pattern]) => pattern.test(ending));
+  if (phrase) return phrase[1];
   if (previous?.key === ',' && (clause || token.kind === 'end' || token.key === ')')) {
     return 'Remove the comma before it.';
   }

@@ -52,6 +52,13 @@ export function parseFrom(cursor: Cursor): From {
 export function parseExtension(cursor: Cursor, left: From): From | undefined {
   if (cursor.at('pivot')) return parsePivot(cursor, left);
   if (cursor.at('unpivot')) return parseUnpivot(cursor, left);
+  // ASOF would pass for an alias, and the join for a plain one.
+  if (
+    cursor.previous?.key === 'asof' &&
+    cursor.bareAlias === cursor.previous &&
+    (cursor.at('join') || cursor.at('left'))
+  )
+    throw unexpected(cursor, 'a join');
   const natural = cursor.accept('natural');
   const type = JOIN_TYPES.find(([words]) => cursor.accept(...words))?.[1];
   if (!natural && !type && !cursor.at('join')) return undefined;

@@ -112,7 +112,7 @@ function parseChains(cursor: Cursor, first: Body, kinds: readonly string[], pars
 
 function parseTerm(cursor: Cursor): Body {
   const { token } = cursor;
-  if (['select', 'from', 'where'].includes(token.key)) return parseSelect(cursor);
+  if (['select', 'from', 'where', 'qualify'].includes(token.key)) return parseSelect(cursor);
   if (cursor.accept('table'))
     return selectOf(parseTableName(cursor), cursor.spanFrom(token.start), { keepsTables: true });
   if (token.key === 'values') return parseValues(cursor);
