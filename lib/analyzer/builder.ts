@@ -29,7 +29,7 @@ import { bindingKey } from './operator-bindings.js';
 /** A lambda whose body can be resolved only once its function has typed its parameters. */
 export interface PendingLambda {
   readonly kind: 'pending lambda';
-  readonly arity: number;
+  readonly arity?: number;
   resolve(parameters: readonly SqlType[]): Lambda;
 }
 

@@ -128,7 +128,6 @@ function ignoringParameters(syntax: Syntax, env: Environment): PendingLambda {
   const body = resolve(syntax, env);
   return {
     kind: 'pending lambda',
-    arity: 1,
     resolve: (types) => ({
       kind: 'lambda',
       parameters: types.map((_, index) => `\0${index}`),

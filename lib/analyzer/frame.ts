@@ -8,7 +8,7 @@ import { printSyntax } from '../tree/print-syntax.js';
 import type { Frame, FrameBound, WindowSpec } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { commonType } from '../types/coercion.js';
-import { isIntegral, isInterval, isText, isUntyped } from '../types/traits.js';
+import { isIntegral, isInterval, isNumeric, isText, isUntyped } from '../types/traits.js';
 import { BIGINT, decimalType, MAX_PRECISION, NUMBER, type SqlType, TIMESTAMP } from '../types/types.js';
 import type { Present } from '../values/value.js';
 import type { Builder } from './builder.js';
@@ -37,6 +37,7 @@ export function resolveFrame(spec: WindowSpec, env: Environment): ResolvedFrame 
     'offset' in bound ? [constantOffset(bound.offset, env)] : [],
   );
   let orderBy = spec.orderBy.map(({ expression }) => builder.sortable(resolve(expression, env)));
+  const [key] = orderBy;
   if (
     unit === 'range' &&
     orderBy.length !== 1 &&
@@ -46,15 +47,16 @@ export function resolveFrame(spec: WindowSpec, env: Environment): ResolvedFrame 
       span: spec.span,
     });
   }
+  const measured = (offset: Expr): Expr => inUnitsOf(key.type, offset, builder);
   if (unit === 'range' && offsets.length > 0)
-    orderBy = [builder.cast(orderBy[0], rangeKeyType(builder, orderBy[0], offsets))];
+    orderBy = [builder.cast(key, rangeKeyType(builder, key, offsets.map(measured)))];
 
   const resolveBound = (bound: FrameBound<Syntax>): FrameBound<FrameOffset> => {
     if (!('offset' in bound)) return bound;
     const amount = constantOffset(bound.offset, env);
     if (unit === 'rows') return { kind: bound.kind, offset: at(bound.offset.span, () => rowCount(amount)) };
     const sign = (bound.kind === 'preceding') === spec.orderBy[0].descending ? '+' : '-';
-    return { kind: bound.kind, offset: shifter(builder, orderBy[0].type, sign, amount) };
+    return { kind: bound.kind, offset: shifter(builder, orderBy[0].type, sign, measured(amount)) };
   };
   const describe = (bound: FrameBound<Syntax>): string =>
     'offset' in bound ? `${printSyntax(bound.offset)} ${bound.kind}` : bound.kind;
@@ -77,9 +79,16 @@ function rowCount(amount: Expr): number {
   throw queryError('DATATYPE_MISMATCH', 'The offset of a ROWS frame must be a whole number, 0 or more.');
 }
 
+/** Spark casts an offset to its key's type: a FLOAT frame is found in FLOAT arithmetic, and a finer fraction is lost. */
+function inUnitsOf(key: SqlType, offset: Expr, builder: Builder): Expr {
+  if (!isNumeric(key) || !isNumeric(offset.type)) return offset;
+  if (key.kind !== 'decimal') return builder.cast(offset, isIntegral(key) ? BIGINT : key);
+  const isExact = offset.type.kind === 'decimal' ? offset.type.scale <= key.scale : isIntegral(offset.type);
+  return isExact ? offset : builder.cast(offset, key);
+}
+
 function rangeKeyType(builder: Builder, key: Expr, offsets: readonly Expr[]): SqlType {
   if (isUntyped(key.type) || isText(key.type)) return isInterval(offsets[0].type) ? TIMESTAMP : NUMBER;
-  if (key.type.kind === 'float') return key.type;
   const edges = offsets.map((offset) => builder.call('+', [key, offset]).type);
   const type = edges.reduce((wider, edge) => commonType(wider, edge) ?? edge, key.type);
   if (type.kind === 'decimal') return decimalType(MAX_PRECISION, type.scale);
@@ -88,8 +97,6 @@ function rangeKeyType(builder: Builder, key: Expr, offsets: readonly Expr[]): Sq
 
 function shifter(builder: Builder, type: SqlType, sign: '+' | '-', amount: Expr): (key: Present) => Present {
   const key = builder.column('key', type);
-  // Spark finds the edges in FLOAT arithmetic, where FLOAT + INT would be a DOUBLE.
-  const offset = type.kind === 'float' ? builder.cast(amount, type) : amount;
-  const edge = closureFor(builder.cast(builder.call(sign, [key, offset]), type), layoutOf([key]));
+  const edge = closureFor(builder.cast(builder.call(sign, [key, amount]), type), layoutOf([key]));
   return (value) => edge([value]) as Present;
 }

@@ -70,8 +70,8 @@ export interface CallSite {
   isLiteral(index: number): boolean;
   /** An argument's alias, column name or last field name, as `struct` and `arrays_zip` use it. */
   label(index: number): string | undefined;
-  /** How many parameters a lambda has. */
-  lambdaArity(index: number): number;
+  /** How many parameters a lambda has. A plain value in its place takes any number. */
+  lambdaArity(index: number): number | undefined;
   /** Types a lambda's parameters, and gives the type of its body. The last call counts. */
   lambda(index: number, parameters: readonly SqlType[]): SqlType;
   /** IGNORE NULLS. */

@@ -10,7 +10,7 @@ export function bindLambda(
   parameters: readonly SqlType[],
   least = parameters.length,
 ): SqlType {
-  const arity = call.lambdaArity(index);
+  const arity = call.lambdaArity(index) ?? least;
   if (arity >= least && arity <= parameters.length) return call.lambda(index, parameters.slice(0, arity));
   const wanted = least === parameters.length ? least : `${least} or ${parameters.length}`;
   const reason = `The lambda of ${call.name} takes ${wanted} ${wanted === 1 ? 'parameter' : 'parameters'}, not ${arity}.`;
