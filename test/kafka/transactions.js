@@ -54,8 +54,8 @@ async function secondIsUpset(scene, upset) {
   return run;
 }
 
-/** Confluent's client may first tell of the messages that it has dropped for the refusal. */
-const REFUSED = /authoriz|purged/i;
+/** Confluent's client may first tell of the messages that it has dropped, or not taken, after the refusal. */
+const REFUSED = /authoriz|purged|erroneous state/i;
 const FATAL_STEPS = {
   AddOffsetsToTxn: 'GROUP_AUTHORIZATION_FAILED',
   TxnOffsetCommit: 'GROUP_AUTHORIZATION_FAILED',
