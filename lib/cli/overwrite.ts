@@ -5,7 +5,7 @@ import { filesAt } from '../hosts/node/paths.js';
 import type { Request } from './request.js';
 import { STDIN, STDOUT, usageError } from './usage.js';
 
-type Place = readonly [role: string, file: string | number];
+type FileRole = readonly [role: string, file: string | number];
 
 /** Refuses a run that would write to a file that it reads. Files are compared by inode, so links count. */
 export function refuseOverwrites({
@@ -13,7 +13,7 @@ export function refuseOverwrites({
   flags,
   tables = [],
 }: Pick<Request, 'files' | 'flags'> & Partial<Request>): void {
-  const inputs = (files.length > 0 ? files : ['-']).flatMap((file): Place[] =>
+  const inputs = (files.length > 0 ? files : ['-']).flatMap((file): FileRole[] =>
     file === '-' ? [['standard input', STDIN]] : placesAt('the input', file),
   );
   for (const { path } of tables) for (const place of placesAt('the table', path)) inputs.push(place);
@@ -30,7 +30,7 @@ export function refuseOverwrites({
     throw usageError('--out and --rejects name the same file.');
 }
 
-function placesAt(role: string, path: string): Place[] {
+function placesAt(role: string, path: string): FileRole[] {
   try {
     return filesAt(path).map((file) => [`${role} ${quoted(file.path)}`, file.path]);
   } catch {
@@ -39,12 +39,12 @@ function placesAt(role: string, path: string): Place[] {
   }
 }
 
-function refuseLoss(flag: string, target: string, places: readonly Place[]): void {
+function refuseLoss(flag: string, target: string, places: readonly FileRole[]): void {
   const lost = roleOf(target, places);
   if (lost) throw usageError(`${flag} ${quoted(target)} would overwrite ${lost}. Name another file.`);
 }
 
-function roleOf(target: string | number, places: readonly Place[]): string | undefined {
+function roleOf(target: string | number, places: readonly FileRole[]): string | undefined {
   const written = statsOf(target);
   // A terminal or /dev/null may well serve twice.
   if (!written?.isFile()) return undefined;

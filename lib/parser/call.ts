@@ -1,5 +1,5 @@
 import type { CallSyntax, Syntax } from '../tree/syntax.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { atBareAlias, beginsName, modifiesOperand } from './lookahead.js';
@@ -11,7 +11,7 @@ import { parseOrderBy, parseWindow } from './window.js';
 type Modifiers = { -readonly [Key in keyof CallSyntax]?: CallSyntax[Key] };
 
 /** `name(arguments)`, with all that an aggregate or a window function may add. */
-export function parseCall(cursor: Cursor): CallSyntax {
+export function parseCall(cursor: TokenCursor): CallSyntax {
   const { start } = cursor.token;
   if (cursor.at('identifier', '(')) throw unexpected(cursor, 'a name');
   const name = parseName(cursor).toLowerCase();
@@ -47,7 +47,7 @@ export function parseCall(cursor: Cursor): CallSyntax {
   return { ...call(name, children, cursor.spanFrom(start)), ...modifiers };
 }
 
-function parseNamed(cursor: Cursor, parseValue: (cursor: Cursor) => Syntax): Argument {
+function parseNamed(cursor: TokenCursor, parseValue: (cursor: TokenCursor) => Syntax): Argument {
   if (!beginsName(cursor) || cursor.peek(1).key !== '=>') return { value: parseValue(cursor) };
   const name = parseName(cursor);
   cursor.expect('=>');
@@ -55,18 +55,18 @@ function parseNamed(cursor: Cursor, parseValue: (cursor: Cursor) => Syntax): Arg
 }
 
 /** Reads DISTINCT or ALL, and says whether it was DISTINCT. */
-export function parseDistinct(cursor: Cursor): boolean {
+export function parseDistinct(cursor: TokenCursor): boolean {
   if (!modifiesOperand(cursor, 'distinct') && !modifiesOperand(cursor, 'all')) return false;
   return cursor.advance().key === 'distinct';
 }
 
-function parseNullTreatment(cursor: Cursor, modifiers: Modifiers): void {
+function parseNullTreatment(cursor: TokenCursor, modifiers: Modifiers): void {
   if (cursor.accept('ignore', 'nulls')) modifiers.ignoreNulls = true;
   else if (cursor.accept('respect', 'nulls')) modifiers.ignoreNulls = false;
 }
 
 /** An expression, or a lambda. Its parameters are read as an expression until the arrow shows otherwise. */
-export function parseArgument(cursor: Cursor): Syntax {
+export function parseArgument(cursor: TokenCursor): Syntax {
   const head = parseExpression(cursor);
   if (!cursor.accept('->')) return head;
   const parameters = (head.kind === 'call' && head.name === 'struct' ? head.children : [head]).map(
@@ -83,7 +83,7 @@ function parameterName(syntax: Syntax): string {
 }
 
 /** An item of `struct(…)` or of a row, which may have an alias. */
-export function parseStructField(cursor: Cursor): Syntax {
+export function parseStructField(cursor: TokenCursor): Syntax {
   const value = parseExpression(cursor);
   // A word that ends no item is a slip, such as a missing operator, and is reported where it stands.
   const isAlias = cursor.at('as') || [',', ')'].includes(cursor.peek(1).key);

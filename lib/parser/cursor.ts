@@ -5,7 +5,7 @@ import { unexpected } from './diagnose.js';
 import { Lexer, type Token } from './lexer.js';
 
 /** The parser's place in the text. Only the few tokens that it has looked ahead at are held. */
-export class Cursor {
+export class TokenCursor {
   /** The next token to be read. */
   token: Token;
   /** The last token read. */
@@ -69,7 +69,7 @@ export class Cursor {
   }
 
   /** One or more items, with commas between them. */
-  list<Item>(parseItem: (cursor: Cursor) => Item): Item[] {
+  list<Item>(parseItem: (cursor: TokenCursor) => Item): Item[] {
     const items = [parseItem(this)];
     while (this.accept(',')) items.push(parseItem(this));
     return items;
@@ -80,7 +80,7 @@ export class Cursor {
     if (!this.accept(')')) throw unexpected(this, "',' or ')'");
   }
 
-  parenthesizedList<Item>(parseItem: (cursor: Cursor) => Item): Item[] {
+  parenthesizedList<Item>(parseItem: (cursor: TokenCursor) => Item): Item[] {
     this.expect('(');
     const items = this.list(parseItem);
     this.closeList();

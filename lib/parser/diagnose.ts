@@ -3,7 +3,7 @@ import { nearest, quoted } from '../errors/display.js';
 import { queryError, type SqlxError } from '../errors/error.js';
 import type { Span } from '../errors/span.js';
 import { isIntervalUnit } from '../values/time/interval.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import type { Token } from './lexer.js';
 
 const PLAIN_QUOTES = "Use plain quotes: 'text' for text, and `name` or [name] for a name.";
@@ -81,13 +81,13 @@ export function unsupported(feature: string, span: Span, hint?: string): SqlxErr
 }
 
 /** The error for Spark syntax that sqlx lacks, if some begins here. */
-function unsupportedHere(cursor: Cursor): SqlxError | undefined {
+function unsupportedHere(cursor: TokenCursor): SqlxError | undefined {
   const syntax = UNSUPPORTED_SYNTAX.find(({ begins }) => cursor.at(...begins.split(' ')));
   return syntax && unsupported(syntax.feature, cursor.token, syntax.hint);
 }
 
 /** The most helpful error for a next token that does not fit. */
-export function unexpected(cursor: Cursor, expected: string, hint?: string): SqlxError {
+export function unexpected(cursor: TokenCursor, expected: string, hint?: string): SqlxError {
   const { token } = cursor;
   const found = token.kind === 'end' ? 'the text ends' : `found ${describe(token)}`;
   return (
@@ -114,13 +114,13 @@ function unclosed(token: Token): SqlxError | undefined {
 }
 
 /** In `SELECT a WEHRE b`, the parser stops at `b`, but the fault is the word that it took for an alias. */
-function misspeltAlias({ bareAlias, previous, token }: Cursor): SqlxError | undefined {
+function misspeltAlias({ bareAlias, previous, token }: TokenCursor): SqlxError | undefined {
   if (!bareAlias || bareAlias !== previous || token.kind === 'end') return undefined;
   const hint = keywordHint(bareAlias) ?? HINTS.get(bareAlias.key);
   return hint ? syntaxError(`${quoted(bareAlias.text)} is not a keyword.`, bareAlias, hint) : undefined;
 }
 
-function likelyCause(cursor: Cursor): string | undefined {
+function likelyCause(cursor: TokenCursor): string | undefined {
   const { token, previous } = cursor;
   const clause = CLAUSE_ORDER.some((keywords) => cursor.at(...keywords.toLowerCase().split(' ')));
   const ending = cursor.sql.slice(Math.max(0, token.start - 60), token.end).toLowerCase();

@@ -1,24 +1,24 @@
 import { LEVEL, type Operator, PREFIX_OPERATORS } from '../../grammar/precedence.js';
 import type { Syntax } from '../tree/syntax.js';
 import { balance } from '../tree/traverse.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError } from './diagnose.js';
 import { beginsOperand, infixAt } from './lookahead.js';
 import { call } from './nodes.js';
 import { parseOperand } from './operand.js';
 import { parsePredicate } from './predicate.js';
 
-export function parseExpression(cursor: Cursor): Syntax {
+export function parseExpression(cursor: TokenCursor): Syntax {
   return parseAtLevel(cursor, LEVEL.or);
 }
 
 /** An expression with no NOT, AND, OR or predicate outside parentheses, such as a bound of BETWEEN. */
-export function parseValue(cursor: Cursor): Syntax {
+export function parseValue(cursor: TokenCursor): Syntax {
   return parseAtLevel(cursor, LEVEL.comparison);
 }
 
 /** Precedence climbing: reads an operand, then each operator that binds at least as tightly as `level`. */
-function parseAtLevel(cursor: Cursor, level: number): Syntax {
+function parseAtLevel(cursor: TokenCursor, level: number): Syntax {
   cursor.descend();
   let left = parsePrefixed(cursor, level);
   for (let operator = infixAt(cursor); operator && operator.level >= level; operator = infixAt(cursor)) {
@@ -27,7 +27,7 @@ function parseAtLevel(cursor: Cursor, level: number): Syntax {
   return cursor.ascend(left);
 }
 
-function parsePrefixed(cursor: Cursor, level: number): Syntax {
+function parsePrefixed(cursor: TokenCursor, level: number): Syntax {
   const { token } = cursor;
   const operator = PREFIX_OPERATORS.get(token.key);
   if (!operator) return parseOperand(cursor);
@@ -43,7 +43,7 @@ function parsePrefixed(cursor: Cursor, level: number): Syntax {
   return call(operator.name, [operand], cursor.spanFrom(token.start));
 }
 
-function parseInfix(cursor: Cursor, left: Syntax, operator: Operator): Syntax {
+function parseInfix(cursor: TokenCursor, left: Syntax, operator: Operator): Syntax {
   const { name, level } = operator;
   if (level === LEVEL.predicate) return parseLonePredicate(cursor, left, name);
   if (name === 'and' || name === 'or') {
@@ -61,7 +61,7 @@ function parseInfix(cursor: Cursor, left: Syntax, operator: Operator): Syntax {
 }
 
 /** All the terms that one operator joins. A loop reads them, as there may be 100,000. */
-function parseChain(cursor: Cursor, first: Syntax, operator: Operator): Syntax[] {
+function parseChain(cursor: TokenCursor, first: Syntax, operator: Operator): Syntax[] {
   const terms = [first];
   while (infixAt(cursor) === operator) {
     cursor.advance();
@@ -70,7 +70,7 @@ function parseChain(cursor: Cursor, first: Syntax, operator: Operator): Syntax[]
   return terms;
 }
 
-function parseLonePredicate(cursor: Cursor, value: Syntax, name: string): Syntax {
+function parseLonePredicate(cursor: TokenCursor, value: Syntax, name: string): Syntax {
   const predicate = parsePredicate(cursor, value, name);
   if ((infixAt(cursor)?.level ?? 0) < LEVEL.predicate) return predicate;
   const reason = `Only AND or OR can follow a test with ${name.toUpperCase()}.`;

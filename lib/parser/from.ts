@@ -6,7 +6,7 @@ import type { From, Join, JoinType, TableAlias, TableName, Values } from '../tre
 import type { Syntax } from '../tree/syntax.js';
 import { someNode } from '../tree/traverse.js';
 import { parseCall } from './call.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { parseInterval } from './interval-literal.js';
@@ -36,7 +36,7 @@ const JOIN_TYPES: readonly (readonly [words: string[], JoinType])[] = [
 ];
 
 /** Tables and their joins, which group from the left. */
-export function parseFrom(cursor: Cursor): From {
+export function parseFrom(cursor: TokenCursor): From {
   cursor.descend();
   let left = parseJoined(cursor).right;
   for (;;) {
@@ -49,7 +49,7 @@ export function parseFrom(cursor: Cursor): From {
 }
 
 /** A join, PIVOT or UNPIVOT, if one comes next. */
-export function parseExtension(cursor: Cursor, left: From): From | undefined {
+export function parseExtension(cursor: TokenCursor, left: From): From | undefined {
   if (cursor.at('pivot')) return parsePivot(cursor, left);
   if (cursor.at('unpivot')) return parseUnpivot(cursor, left);
   // ASOF would pass for an alias, and the join for a plain one.
@@ -68,7 +68,7 @@ export function parseExtension(cursor: Cursor, left: From): From | undefined {
 }
 
 /** As in PostgreSQL, a table function that names a column needs no LATERAL. */
-function parseJoined(cursor: Cursor, type?: JoinType): Pick<Join, 'right' | 'lateral'> {
+function parseJoined(cursor: TokenCursor, type?: JoinType): Pick<Join, 'right' | 'lateral'> {
   const isSaid = (cursor.peek(1).key === '(' || cursor.peek(2).key === '(') && cursor.accept('lateral');
   const right = parseTable(cursor);
   const isImplied =
@@ -79,20 +79,20 @@ function parseJoined(cursor: Cursor, type?: JoinType): Pick<Join, 'right' | 'lat
   return { right, ...((isSaid || isImplied) && { lateral: true }) };
 }
 
-function parseJoinCondition(cursor: Cursor): Pick<Join, 'on' | 'using'> {
+function parseJoinCondition(cursor: TokenCursor): Pick<Join, 'on' | 'using'> {
   if (cursor.accept('on')) return { on: parseExpression(cursor) };
   return cursor.accept('using') ? { using: cursor.parenthesizedList(parseName) } : {};
 }
 
 /** A table with its alias. TABLESAMPLE and WATERMARK may stand on either side of that. */
-function parseTable(cursor: Cursor): From {
+function parseTable(cursor: TokenCursor): From {
   const primary = parsePrimary(cursor);
   const modified = parseModifiers(cursor, primary);
   const { alias } = modified === primary ? {} : parseTableAlias(cursor);
   return alias ? renamed(modified, alias) : modified;
 }
 
-function parseModifiers(cursor: Cursor, table: From): From {
+function parseModifiers(cursor: TokenCursor, table: From): From {
   const source = parseSample(cursor, table) ?? table;
   if (!beginsWatermark(cursor)) return source;
   cursor.advance();
@@ -115,7 +115,7 @@ function renamed(from: From, alias: TableAlias): From {
   return takesAlias ? { ...from, alias } : tableOf(selectOf(from, from.span), alias);
 }
 
-function parsePrimary(cursor: Cursor): From {
+function parsePrimary(cursor: TokenCursor): From {
   const { token } = cursor;
   if (token.key === '(') return parseParenthesized(cursor);
   if (token.key === 'values' && beginsQuery(cursor)) return parseValues(cursor);
@@ -125,7 +125,7 @@ function parsePrimary(cursor: Cursor): From {
 }
 
 /** A name, or the path of a file in quotes. */
-export function parseTableName(cursor: Cursor): TableName {
+export function parseTableName(cursor: TokenCursor): TableName {
   const { token } = cursor;
   if (token.kind === 'string') {
     const { value: path, span } = parseText(cursor);
@@ -147,7 +147,7 @@ function notATable(span: Span): SqlxError {
   return syntaxError('The name of a file needs quotes.', span, hint);
 }
 
-function parseParenthesized(cursor: Cursor): From {
+function parseParenthesized(cursor: TokenCursor): From {
   const { start } = cursor.advance();
   const inner = parseInsideParentheses(cursor);
   cursor.expect(')');
@@ -156,20 +156,20 @@ function parseParenthesized(cursor: Cursor): From {
   return alias ? renamed(table, alias) : table;
 }
 
-function parseInsideParentheses(cursor: Cursor): From {
+function parseInsideParentheses(cursor: TokenCursor): From {
   const inner = beginsQuery(cursor) ? undefined : parseFrom(cursor);
   if (inner && !(inner.kind === 'nested' && continuesQuery(cursor))) return inner;
   const query = inner ? parseAfterFirstTerm(cursor, inner) : parseFullQuery(cursor);
   return { kind: 'nested', query, span: query.span };
 }
 
-export function parseValues(cursor: Cursor): Values {
+export function parseValues(cursor: TokenCursor): Values {
   const { start } = cursor.advance();
   const rows = cursor.list(parseRow);
   return { kind: 'values', rows, ...parseTableAlias(cursor), span: cursor.spanFrom(start) };
 }
 
-function parseRow(cursor: Cursor): readonly Syntax[] {
+function parseRow(cursor: TokenCursor): readonly Syntax[] {
   const row = parseExpression(cursor);
   if (row.kind !== 'call' || row.name !== 'struct') return [row];
   return row.children.map((cell) => (cell.kind === 'alias' ? cell.children[0] : cell));

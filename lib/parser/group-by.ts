@@ -1,12 +1,12 @@
 import type { GroupItem, GroupingSets, Select } from '../tree/query.js';
 import { isGroupingSets } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError } from './diagnose.js';
 import { parseExpression } from './expression.js';
 
 /** What follows GROUP. */
-export function parseGroupBy(cursor: Cursor): NonNullable<Select['groupBy']> {
+export function parseGroupBy(cursor: TokenCursor): NonNullable<Select['groupBy']> {
   cursor.expect('by');
   const first = cursor.token;
   const items = cursor.list((): GroupItem => parseGroupingSets(cursor) ?? parseExpression(cursor));
@@ -23,7 +23,7 @@ export function parseGroupBy(cursor: Cursor): NonNullable<Select['groupBy']> {
   return [kind ? { kind, items: keys, span } : { ...(listed as GroupingSets), keys: keys.flat() }];
 }
 
-function parseGroupingSets(cursor: Cursor): GroupingSets | undefined {
+function parseGroupingSets(cursor: TokenCursor): GroupingSets | undefined {
   const { start } = cursor.token;
   const kind = (['rollup', 'cube', 'grouping sets'] as const).find((words) =>
     cursor.at(...words.split(' '), '('),
@@ -38,7 +38,7 @@ function parseGroupingSets(cursor: Cursor): GroupingSets | undefined {
 }
 
 /** `()`, `(a, b)` or `a`. */
-function parseKeys(cursor: Cursor): readonly Syntax[] {
+function parseKeys(cursor: TokenCursor): readonly Syntax[] {
   if (cursor.accept('(', ')')) return [];
   const opens = cursor.at('(');
   const key = parseExpression(cursor);

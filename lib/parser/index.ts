@@ -1,7 +1,7 @@
 import { withDetails } from '../errors/error.js';
 import type { Query } from '../tree/query.js';
 import type { Schema, SqlType } from '../types/types.js';
-import { Cursor } from './cursor.js';
+import { TokenCursor } from './cursor.js';
 import { checkDepth } from './depth.js';
 import { unexpected } from './diagnose.js';
 import { parseFullQuery } from './query.js';
@@ -26,9 +26,9 @@ export function parseSchema(ddl: string): Schema {
   return parseAll(ddl, "',' or the end of the schema", parseColumns);
 }
 
-function parseAll<Result>(sql: string, ending: string, parse: (cursor: Cursor) => Result): Result {
+function parseAll<Result>(sql: string, ending: string, parse: (cursor: TokenCursor) => Result): Result {
   try {
-    const cursor = new Cursor(sql);
+    const cursor = new TokenCursor(sql);
     const result = parse(cursor);
     if (cursor.token.kind !== 'end') throw unexpected(cursor, ending);
     return result;

@@ -7,18 +7,18 @@ import {
   textInterval,
   unitsInterval,
 } from '../values/time/interval.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected } from './diagnose.js';
 import { literal } from './nodes.js';
 import { parseText } from './text-literal.js';
 import { parseIntervalType } from './type.js';
 
 /** Tells `INTERVAL -1 DAY` from arithmetic on a column, as in `interval - 1`. */
-export function beginsInterval(cursor: Cursor): boolean {
+export function beginsInterval(cursor: TokenCursor): boolean {
   return isAmount(cursor, 1) || beginsPart(cursor, 1) || cursor.peek(1).key === ':';
 }
 
-export function parseInterval(cursor: Cursor): Syntax {
+export function parseInterval(cursor: TokenCursor): Syntax {
   const { start } = cursor.advance();
   try {
     const { type, value } = parseContent(cursor);
@@ -28,7 +28,7 @@ export function parseInterval(cursor: Cursor): Syntax {
   }
 }
 
-function parseContent(cursor: Cursor): IntervalLiteral {
+function parseContent(cursor: TokenCursor): IntervalLiteral {
   if (cursor.token.kind === 'string' && !beginsPart(cursor, 0)) return textInterval(parseText(cursor).value);
   const parts: { amount: string; unit: string }[] = [];
   do {
@@ -43,7 +43,7 @@ function parseContent(cursor: Cursor): IntervalLiteral {
   return unitsInterval(parts);
 }
 
-function parseAmount(cursor: Cursor): string {
+function parseAmount(cursor: TokenCursor): string {
   const sign = cursor.acceptOneOf(['+', '-']);
   if (!isAmount(cursor, 0)) throw unexpected(cursor, 'a number');
   const amount = cursor.token.kind === 'string' ? parseText(cursor).value : cursor.advance().text;
@@ -52,18 +52,18 @@ function parseAmount(cursor: Cursor): string {
 }
 
 /** Whether an amount, perhaps signed, and its unit come next. */
-function beginsPart(cursor: Cursor, ahead: number): boolean {
+function beginsPart(cursor: TokenCursor, ahead: number): boolean {
   const { key } = cursor.peek(ahead);
   const amountAt = key === '+' || key === '-' ? ahead + 1 : ahead;
   return isAmount(cursor, amountAt) && isUnit(cursor, amountAt + 1);
 }
 
-function isAmount(cursor: Cursor, ahead: number): boolean {
+function isAmount(cursor: TokenCursor, ahead: number): boolean {
   const { kind } = cursor.peek(ahead);
   return kind === 'number' || kind === 'string';
 }
 
-function isUnit(cursor: Cursor, ahead: number): boolean {
+function isUnit(cursor: TokenCursor, ahead: number): boolean {
   const { kind, key } = cursor.peek(ahead);
   return kind === 'word' && isIntervalUnit(key);
 }

@@ -1,12 +1,12 @@
 import { MAX_QUERY_DEPTH } from '../errors/limits.js';
 import type { TableAlias } from '../tree/query.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { tooDeep } from './depth.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { atBareAlias, beginsOperand } from './lookahead.js';
 
 /** A bare word, even a keyword, or a name in backticks or brackets. */
-export function parseName(cursor: Cursor): string {
+export function parseName(cursor: TokenCursor): string {
   const { kind, key, text } = cursor.token;
   if (key === '[') return parseBracketedName(cursor);
   if (kind !== 'word' && kind !== 'quotedName') {
@@ -16,7 +16,7 @@ export function parseName(cursor: Cursor): string {
   return kind === 'word' ? text : text.slice(1, -1).replaceAll('``', '`');
 }
 
-function parseBracketedName(cursor: Cursor): string {
+function parseBracketedName(cursor: TokenCursor): string {
   const open = cursor.token;
   const close = cursor.sql.indexOf(']', open.end);
   if (close < 0) throw syntaxError('This bracket is never closed.', open, 'Add the closing ].');
@@ -39,7 +39,7 @@ function looksLikeArray(content: string): boolean {
 }
 
 /** `a` or `a.b.c`. It stops before `.*`. */
-export function parsePath(cursor: Cursor): string[] {
+export function parsePath(cursor: TokenCursor): string[] {
   const parts = [parseName(cursor)];
   while (cursor.token.key === '.' && cursor.peek(1).key !== '*') {
     if (parts.length === MAX_QUERY_DEPTH) throw tooDeep(cursor.token);
@@ -50,7 +50,7 @@ export function parsePath(cursor: Cursor): string[] {
 }
 
 /** `AS name`, a bare `name`, or nothing. */
-export function parseAlias(cursor: Cursor): string | undefined {
+export function parseAlias(cursor: TokenCursor): string | undefined {
   if (!cursor.accept('as')) {
     if (!atBareAlias(cursor)) return undefined;
     cursor.bareAlias = cursor.token;
@@ -61,11 +61,11 @@ export function parseAlias(cursor: Cursor): string | undefined {
 }
 
 /** `AS t(a, b)` or any shorter form, ready to be spread into a node. */
-export function parseTableAlias(cursor: Cursor): { alias?: TableAlias } {
+export function parseTableAlias(cursor: TokenCursor): { alias?: TableAlias } {
   const name = parseAlias(cursor);
   return name === undefined ? {} : { alias: { name, columns: parseColumnNames(cursor) } };
 }
 
-export function parseColumnNames(cursor: Cursor): string[] {
+export function parseColumnNames(cursor: TokenCursor): string[] {
   return cursor.at('(') ? cursor.parenthesizedList(parseName) : [];
 }

@@ -17,7 +17,7 @@ import {
 import { parseDecimal } from '../values/decimal.js';
 import { nearestFloat } from '../values/floating.js';
 import { toInt64 } from '../values/int64.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError } from './diagnose.js';
 import { literal } from './nodes.js';
 
@@ -34,7 +34,7 @@ const SUFFIX_WIDTHS: Readonly<Record<string, Width>> = {
 const PLAIN_WIDTHS: readonly Width[] = [{ type: INT, bits: 32 }, SUFFIX_WIDTHS.l];
 
 /** A number, with its minus if it has one, typed by its suffix or else by its form and size. */
-export function parseNumber(cursor: Cursor): LiteralSyntax {
+export function parseNumber(cursor: TokenCursor): LiteralSyntax {
   const { start } = cursor.token;
   const sign = cursor.accept('-') ? '-' : '';
   const text = sign + cursor.advance().text.toLowerCase();

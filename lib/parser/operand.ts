@@ -1,7 +1,7 @@
 import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { BOOLEAN, VOID } from '../types/types.js';
 import { parseCall, parseStructField } from './call.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { beginsInterval, parseInterval } from './interval-literal.js';
@@ -16,7 +16,7 @@ import { parseDataType } from './type.js';
 import { parseVariantPath } from './variant-path.js';
 
 /** What operators work on: a primary expression, with any `[index]`, `.field` and `::type` after it. */
-export function parseOperand(cursor: Cursor): Syntax {
+export function parseOperand(cursor: TokenCursor): Syntax {
   let operand = parsePrimary(cursor);
   for (let longer = parsePostfix(cursor, operand); longer; longer = parsePostfix(cursor, operand)) {
     operand = longer;
@@ -24,7 +24,7 @@ export function parseOperand(cursor: Cursor): Syntax {
   return operand;
 }
 
-function parsePostfix(cursor: Cursor, base: Syntax): Syntax | undefined {
+function parsePostfix(cursor: TokenCursor, base: Syntax): Syntax | undefined {
   const { start } = base.span;
   switch (cursor.token.key) {
     case '[': {
@@ -48,7 +48,7 @@ function parsePostfix(cursor: Cursor, base: Syntax): Syntax | undefined {
   }
 }
 
-function parsePrimary(cursor: Cursor): Syntax {
+function parsePrimary(cursor: TokenCursor): Syntax {
   const { kind, key, start } = cursor.token;
   if (kind === 'word' && beginsOperand(cursor)) return parseWord(cursor);
   if (kind === 'number' || key === '-') return parseNumber(cursor);
@@ -60,7 +60,7 @@ function parsePrimary(cursor: Cursor): Syntax {
   return { kind: 'parameter', name: parseName(cursor), children: NO_CHILDREN, span: cursor.spanFrom(start) };
 }
 
-function parseWord(cursor: Cursor): Syntax {
+function parseWord(cursor: TokenCursor): Syntax {
   const { key, start } = cursor.token;
   const next = cursor.peek(1);
   if (next.key === '.') return parseReference(cursor);
@@ -77,13 +77,13 @@ function parseWord(cursor: Cursor): Syntax {
 }
 
 /** A column, a path, `path.*`, or a call of a function whose name is quoted. */
-function parseReference(cursor: Cursor): Syntax {
+function parseReference(cursor: TokenCursor): Syntax {
   if (cursor.token.kind === 'quotedName' && cursor.peek(1).key === '(') return parseCall(cursor);
   const name = parseColumn(cursor);
   return cursor.accept('.') ? parseStar(cursor, name.parts, name.span.start) : name;
 }
 
-export function parseColumn(cursor: Cursor): NameSyntax {
+export function parseColumn(cursor: TokenCursor): NameSyntax {
   const { kind, start } = cursor.token;
   const parts = parsePath(cursor);
   return {
@@ -95,7 +95,7 @@ export function parseColumn(cursor: Cursor): NameSyntax {
   };
 }
 
-function parseStar(cursor: Cursor, qualifier: readonly string[], start: number): Syntax {
+function parseStar(cursor: TokenCursor, qualifier: readonly string[], start: number): Syntax {
   cursor.expect('*');
   const except =
     beginsExceptList(cursor) && cursor.accept('except') ? cursor.parenthesizedList(parseColumn) : [];
@@ -103,7 +103,7 @@ function parseStar(cursor: Cursor, qualifier: readonly string[], start: number):
 }
 
 /** Tells `* EXCEPT (a)` from the set operator in `* EXCEPT (SELECT …)`. */
-function beginsExceptList(cursor: Cursor): boolean {
+function beginsExceptList(cursor: TokenCursor): boolean {
   if (!cursor.at('except')) return false;
   if (cursor.peek(1).key !== '(')
     return !['select', 'table', 'values', 'from', 'where', 'all', 'distinct'].includes(cursor.peek(1).key);
@@ -111,7 +111,7 @@ function beginsExceptList(cursor: Cursor): boolean {
 }
 
 /** `(x)`, a row `(x, y)` or a subquery. */
-function parseParenthesized(cursor: Cursor): Syntax {
+function parseParenthesized(cursor: TokenCursor): Syntax {
   const { start } = cursor.token;
   const content = parseQueryOrList(cursor, parseStructField);
   const span = cursor.spanFrom(start);
@@ -122,11 +122,11 @@ function parseParenthesized(cursor: Cursor): Syntax {
   throw syntaxError('A value in parentheses takes no alias.', content[0].span, hint);
 }
 
-function beginsCase(cursor: Cursor): boolean {
+function beginsCase(cursor: TokenCursor): boolean {
   return cursor.peek(1).key === 'when' || (beginsOperand(cursor, 1) && !endsItem(cursor, 2));
 }
 
-function parseCase(cursor: Cursor): Syntax {
+function parseCase(cursor: TokenCursor): Syntax {
   const { start } = cursor.advance();
   const hasOperand = !cursor.at('when');
   const children = hasOperand ? [parseExpression(cursor)] : [];

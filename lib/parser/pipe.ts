@@ -3,7 +3,7 @@ import { queryError } from '../errors/error.js';
 import { itemOf, queryOf, selectOf, starAt } from '../tree/compose.js';
 import type { From, Nested, Query, Select, SelectItem } from '../tree/query.js';
 import { INT } from '../types/types.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected, unsupported } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { parseExtension } from './from.js';
@@ -16,13 +16,13 @@ import { parseItem, parseSelectList, parseWindowClause } from './select.js';
 
 const OPERATORS = 'SELECT, EXTEND, SET, DROP, AS, WHERE, AGGREGATE, JOIN, UNION, ORDER BY, LIMIT or PIVOT';
 
-export function parsePipes(cursor: Cursor, first: Query): Query {
+export function parsePipes(cursor: TokenCursor, first: Query): Query {
   let query = first;
   while (cursor.accept('|>')) query = parseOperator(cursor, query);
   return query;
 }
 
-function parseOperator(cursor: Cursor, input: Query): Query {
+function parseOperator(cursor: TokenCursor, input: Query): Query {
   const { token } = cursor;
   const selecting = (clauses: Partial<Select>, source = input): Query =>
     queryOf({ ...sourceFor(source, clauses), ...clauses, span: cursor.spanFrom(input.span.start) });
@@ -97,7 +97,7 @@ function tableFor(query: Query): From {
   return select?.from && !select.where && select.lateralViews.length === 0 ? select.from : piped(query);
 }
 
-function parseAssignment(cursor: Cursor): SelectItem {
+function parseAssignment(cursor: TokenCursor): SelectItem {
   const [name, ...fields] = parsePath(cursor);
   cursor.expect('=');
   return {
@@ -108,14 +108,14 @@ function parseAssignment(cursor: Cursor): SelectItem {
 }
 
 /** The keys come first in the result. A number among them is a position in the input. */
-function parseAggregate(cursor: Cursor): Partial<Select> {
+function parseAggregate(cursor: TokenCursor): Partial<Select> {
   const aggregates = cursor.at('group', 'by') ? [] : cursor.list(parseItem);
   const keys = cursor.accept('group', 'by') ? cursor.list(parseKey) : [];
   const groupBy = keys.map(({ expression }, index) => literal(INT, index + 1, expression.span));
   return { items: [...keys, ...aggregates], groupBy };
 }
 
-function parseKey(cursor: Cursor): SelectItem {
+function parseKey(cursor: TokenCursor): SelectItem {
   if (cursor.at('rollup', '(') || cursor.at('cube', '(') || cursor.at('grouping', 'sets'))
     throw unsupported('Grouping by several sets in |> AGGREGATE', cursor.token, 'Use SELECT … GROUP BY.');
   const key = parseItem(cursor);

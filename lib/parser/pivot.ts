@@ -3,14 +3,14 @@ import { itemOf, nameAt, selectOf, starAt, tableOf } from '../tree/compose.js';
 import type { From, Pivot, SelectItem } from '../tree/query.js';
 import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { STRING } from '../types/types.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { parseExpression } from './expression.js';
 import { parseAlias, parseName, parseTableAlias } from './names.js';
 import { call, literal } from './nodes.js';
 import { parseColumn } from './operand.js';
 import { parseItem } from './select.js';
 
-export function parsePivot(cursor: Cursor, source: From): Pivot {
+export function parsePivot(cursor: TokenCursor, source: From): Pivot {
   cursor.expect('pivot', '(');
   const aggregates = cursor.list(parseAggregate);
   cursor.expect('for');
@@ -30,18 +30,18 @@ export function parsePivot(cursor: Cursor, source: From): Pivot {
   };
 }
 
-function parseAggregate(cursor: Cursor): SelectItem {
+function parseAggregate(cursor: TokenCursor): SelectItem {
   const expression = parseExpression(cursor);
   const alias = cursor.at('for') ? undefined : parseAlias(cursor);
   return alias === undefined ? itemOf(expression) : itemOf(expression, alias);
 }
 
-function parseOneOrSeveral<Item>(cursor: Cursor, parse: (cursor: Cursor) => Item): Item[] {
+function parseOneOrSeveral<Item>(cursor: TokenCursor, parse: (cursor: TokenCursor) => Item): Item[] {
   return cursor.at('(') ? cursor.parenthesizedList(parse) : [parse(cursor)];
 }
 
 /** UNPIVOT is `SELECT * EXCEPT (columns), inline(array(struct(label, column), …))`, less the rows with no value. */
-export function parseUnpivot(cursor: Cursor, source: From): From {
+export function parseUnpivot(cursor: TokenCursor, source: From): From {
   const { start } = cursor.advance();
   const keepsNulls = cursor.accept('include', 'nulls');
   if (!keepsNulls) cursor.accept('exclude', 'nulls');
@@ -78,7 +78,7 @@ export function parseUnpivot(cursor: Cursor, source: From): From {
 }
 
 /** The columns that make one row. */
-function parseGroup(cursor: Cursor, width: number): { label: string; columns: NameSyntax[] } {
+function parseGroup(cursor: TokenCursor, width: number): { label: string; columns: NameSyntax[] } {
   const { start } = cursor.token;
   const columns = parseOneOrSeveral(cursor, parseColumn);
   if (columns.length !== width) {

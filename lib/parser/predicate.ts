@@ -1,7 +1,7 @@
 import { quoted } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import type { Syntax } from '../tree/syntax.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected } from './diagnose.js';
 import { parseExpression, parseValue } from './expression.js';
 import { call, negatedIf } from './nodes.js';
@@ -16,7 +16,7 @@ const IS_TESTS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** The test that follows `value`. `name` is its operator's name in the precedence table. */
-export function parsePredicate(cursor: Cursor, value: Syntax, name: string): Syntax {
+export function parsePredicate(cursor: TokenCursor, value: Syntax, name: string): Syntax {
   const negated = cursor.accept('not');
   cursor.advance();
   switch (name) {
@@ -34,7 +34,7 @@ export function parsePredicate(cursor: Cursor, value: Syntax, name: string): Syn
   }
 }
 
-function parseIs(cursor: Cursor, value: Syntax): Syntax {
+function parseIs(cursor: TokenCursor, value: Syntax): Syntax {
   const negated = cursor.accept('not');
   if (cursor.accept('distinct')) {
     cursor.expect('from');
@@ -49,7 +49,7 @@ function parseIs(cursor: Cursor, value: Syntax): Syntax {
   return negatedIf(negated, call(test, [value], span));
 }
 
-function parseIn(cursor: Cursor, value: Syntax): Syntax {
+function parseIn(cursor: TokenCursor, value: Syntax): Syntax {
   if (!cursor.at('(')) {
     throw unexpected(cursor, "'('", 'Write IN (1, 2) for a list, or array_contains(list, x) for an array.');
   }
@@ -59,14 +59,14 @@ function parseIn(cursor: Cursor, value: Syntax): Syntax {
   return { kind: 'subquery', use: 'in', query: content, children: [value], span };
 }
 
-function parseBetween(cursor: Cursor, value: Syntax): Syntax {
+function parseBetween(cursor: TokenCursor, value: Syntax): Syntax {
   const low = parseValue(cursor);
   cursor.expect('and');
   const high = parseValue(cursor);
   return { kind: 'between', children: [value, low, high], span: cursor.spanFrom(value.span.start) };
 }
 
-function parseLike(cursor: Cursor, value: Syntax, name: 'like' | 'ilike', negated: boolean): Syntax {
+function parseLike(cursor: TokenCursor, value: Syntax, name: 'like' | 'ilike', negated: boolean): Syntax {
   const quantifier = ['all', 'any', 'some'].find((word) => cursor.at(word, '('));
   if (quantifier) {
     cursor.advance();
@@ -80,7 +80,7 @@ function parseLike(cursor: Cursor, value: Syntax, name: 'like' | 'ilike', negate
   return negatedIf(negated, call(name, children, cursor.spanFrom(value.span.start)));
 }
 
-function parseEscape(cursor: Cursor): Syntax {
+function parseEscape(cursor: TokenCursor): Syntax {
   cursor.expect('escape');
   const character = parseText(cursor);
   if (character.value.length === 1) return character;

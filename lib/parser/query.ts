@@ -3,7 +3,7 @@ import { option } from '../errors/option-names.js';
 import { selectOf } from '../tree/compose.js';
 import type { Nested, Query, SetOperation } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected, unsupported } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { parseTableName, parseValues } from './from.js';
@@ -15,7 +15,7 @@ import { parseWith } from './with.js';
 
 type Body = Query['body'];
 
-export function parseFullQuery(cursor: Cursor): Query {
+export function parseFullQuery(cursor: TokenCursor): Query {
   cursor.descend();
   const { start } = cursor.token;
   const tables = parseWith(cursor);
@@ -27,7 +27,10 @@ export function parseFullQuery(cursor: Cursor): Query {
 }
 
 /** What parentheses hold in an expression: a query, or a list of items. */
-export function parseQueryOrList(cursor: Cursor, parseItem: (cursor: Cursor) => Syntax): Query | Syntax[] {
+export function parseQueryOrList(
+  cursor: TokenCursor,
+  parseItem: (cursor: TokenCursor) => Syntax,
+): Query | Syntax[] {
   cursor.expect('(');
   let query: Query;
   if (beginsQuery(cursor)) {
@@ -53,17 +56,17 @@ const SET_OPERATORS: ReadonlyMap<string, SetOperation['kind']> = new Map([
 ]);
 
 /** Only what follows `(SELECT …)` shows that it was the start of a longer query. */
-export function continuesQuery(cursor: Cursor): boolean {
+export function continuesQuery(cursor: TokenCursor): boolean {
   const { key } = cursor.token;
   return SET_OPERATORS.has(key) || ['order', 'limit', 'offset', '|>'].includes(key);
 }
 
-export function parseAfterFirstTerm(cursor: Cursor, first: Body): Query {
+export function parseAfterFirstTerm(cursor: TokenCursor, first: Body): Query {
   return parsePipes(cursor, parseArrangement(cursor, parseSetOperations(cursor, first)));
 }
 
 /** The clauses that order and cut a body's rows. All rows are one partition, so SORT BY is ORDER BY. */
-export function parseArrangement(cursor: Cursor, given: Body): Query {
+export function parseArrangement(cursor: TokenCursor, given: Body): Query {
   let body = given;
   const orderBy = parseOrderBy(cursor);
   const sortBy = cursor.accept('sort', 'by') ? cursor.list(parseSortItem) : [];
@@ -83,19 +86,24 @@ export function parseArrangement(cursor: Cursor, given: Body): Query {
 
 type SetOperator = Pick<SetOperation, 'kind' | 'all'>;
 
-function setOperatorAt(cursor: Cursor): SetOperator | undefined {
+function setOperatorAt(cursor: TokenCursor): SetOperator | undefined {
   const kind = SET_OPERATORS.get(cursor.token.key);
   return kind && { kind, all: cursor.peek(1).key === 'all' };
 }
 
 /** INTERSECT binds more tightly than UNION and EXCEPT. */
-export function parseSetOperations(cursor: Cursor, first: Body): Body {
+export function parseSetOperations(cursor: TokenCursor, first: Body): Body {
   const intersection = (term: Body): Body =>
     parseChains(cursor, term, ['intersect'], () => parseTerm(cursor));
   return parseChains(cursor, intersection(first), ['union', 'except'], () => intersection(parseTerm(cursor)));
 }
 
-function parseChains(cursor: Cursor, first: Body, kinds: readonly string[], parseOperand: () => Body): Body {
+function parseChains(
+  cursor: TokenCursor,
+  first: Body,
+  kinds: readonly string[],
+  parseOperand: () => Body,
+): Body {
   let body = first;
   for (let operator = setOperatorAt(cursor); operator && kinds.includes(operator.kind); ) {
     const { kind, all } = operator;
@@ -110,7 +118,7 @@ function parseChains(cursor: Cursor, first: Body, kinds: readonly string[], pars
   return body;
 }
 
-function parseTerm(cursor: Cursor): Body {
+function parseTerm(cursor: TokenCursor): Body {
   const { token } = cursor;
   if (['select', 'from', 'where', 'qualify'].includes(token.key)) return parseSelect(cursor);
   if (cursor.accept('table'))
@@ -127,7 +135,7 @@ function parseTerm(cursor: Cursor): Body {
   throw unexpected(cursor, 'SELECT or WHERE', 'A query looks like this: SELECT name WHERE price > 2');
 }
 
-export function parseNested(cursor: Cursor): Nested {
+export function parseNested(cursor: TokenCursor): Nested {
   const { start } = cursor.token;
   cursor.expect('(');
   const query = parseFullQuery(cursor);

@@ -2,13 +2,13 @@ import { queryOf, selectOf } from '../tree/compose.js';
 import type { From, Query } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { DOUBLE } from '../types/types.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { call, literal } from './nodes.js';
 
 /** `TABLESAMPLE (…)`, if it comes next, as a LIMIT or a filter on `rand()`. */
-export function parseSample(cursor: Cursor, source: From): From | undefined {
+export function parseSample(cursor: TokenCursor, source: From): From | undefined {
   if (!cursor.accept('tablesample', '(')) return undefined;
   const isShare = cursor.at('bucket') || cursor.peek(1).key === 'percent';
   const amount = isShare ? parseShare(cursor) : parseExpression(cursor);
@@ -25,7 +25,7 @@ export function parseSample(cursor: Cursor, source: From): From | undefined {
 }
 
 /** `10 PERCENT` or `BUCKET 1 OUT OF 10`, as a fraction. */
-function parseShare(cursor: Cursor): Syntax {
+function parseShare(cursor: TokenCursor): Syntax {
   const { start } = cursor.token;
   const numberBefore = (...words: string[]): number => {
     if (cursor.token.kind !== 'number') throw unexpected(cursor, 'a number');

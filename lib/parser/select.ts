@@ -4,7 +4,7 @@ import { selectOf } from '../tree/compose.js';
 import type { LateralView, Select, SelectItem } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
 import { parseCall, parseDistinct } from './call.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { parseExpression } from './expression.js';
 import { parseFrom } from './from.js';
 import { parseGroupBy } from './group-by.js';
@@ -13,7 +13,7 @@ import { parseAlias, parseName, parsePath } from './names.js';
 import { parseWindow } from './window.js';
 
 /** From SELECT, WHERE or a leading FROM, to QUALIFY. */
-export function parseSelect(cursor: Cursor): Select {
+export function parseSelect(cursor: TokenCursor): Select {
   const { start } = cursor.token;
   const leading = cursor.at('from') ? parseSource(cursor) : undefined;
   const list = cursor.accept('select') ? parseSelectList(cursor) : { keepsTables: true };
@@ -30,7 +30,7 @@ export function parseSelect(cursor: Cursor): Select {
 }
 
 /** What follows SELECT. */
-export function parseSelectList(cursor: Cursor): Pick<Select, 'distinct' | 'distinctOn' | 'items'> {
+export function parseSelectList(cursor: TokenCursor): Pick<Select, 'distinct' | 'distinctOn' | 'items'> {
   if (cursor.at('distinct', 'on', '(')) {
     cursor.expect('distinct', 'on');
     return {
@@ -42,7 +42,7 @@ export function parseSelectList(cursor: Cursor): Pick<Select, 'distinct' | 'dist
   return { distinct: parseDistinct(cursor), items: cursor.list(parseItem) };
 }
 
-export function parseItem(cursor: Cursor): SelectItem {
+export function parseItem(cursor: TokenCursor): SelectItem {
   const expression = parseExpression(cursor);
   if (expression.kind === 'star') return { expression, aliases: [] };
   if (cursor.at('as', '(') || (expression.kind === 'call' && cursor.at('('))) {
@@ -59,14 +59,14 @@ export function parseItem(cursor: Cursor): SelectItem {
   };
 }
 
-function parseSource(cursor: Cursor): Pick<Select, 'from' | 'lateralViews'> {
+function parseSource(cursor: TokenCursor): Pick<Select, 'from' | 'lateralViews'> {
   return {
     ...(cursor.accept('from') && { from: parseFrom(cursor) }),
     lateralViews: parseLateralViews(cursor),
   };
 }
 
-function parseLateralViews(cursor: Cursor): LateralView[] {
+function parseLateralViews(cursor: TokenCursor): LateralView[] {
   const views: LateralView[] = [];
   while (cursor.accept('lateral')) {
     cursor.expect('view');
@@ -80,7 +80,7 @@ function parseLateralViews(cursor: Cursor): LateralView[] {
 }
 
 /** The `earlier` windows, and those of the WINDOW clause if one comes next. */
-export function parseWindowClause(cursor: Cursor, earlier: Select['windows']): Select['windows'] {
+export function parseWindowClause(cursor: TokenCursor, earlier: Select['windows']): Select['windows'] {
   if (!cursor.accept('window')) return earlier;
   const names = new Set(earlier.map(({ name }) => foldName(name)));
   const windows = cursor.list(() => {

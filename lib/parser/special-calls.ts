@@ -4,7 +4,7 @@ import { queryError } from '../errors/error.js';
 import type { Syntax } from '../tree/syntax.js';
 import { STRING } from '../types/types.js';
 import { parseArgument } from './call.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { parseExpression, parseValue } from './expression.js';
 import { beginsOperand, modifiesOperand } from './lookahead.js';
 import { parseName } from './names.js';
@@ -15,7 +15,7 @@ import { parseDataType } from './type.js';
 const TRIM_SIDES = { both: 'btrim', leading: 'ltrim', trailing: 'rtrim' } as const;
 
 /** Reads nothing, and gives undefined, unless the call that comes next has syntax of its own. */
-export function parseSpecialCall(cursor: Cursor): Syntax | undefined {
+export function parseSpecialCall(cursor: TokenCursor): Syntax | undefined {
   switch (cursor.token.key) {
     case 'cast':
     case 'try_cast':
@@ -52,20 +52,20 @@ export function parseSpecialCall(cursor: Cursor): Syntax | undefined {
   }
 }
 
-function open(cursor: Cursor): { name: string; start: number } {
+function open(cursor: TokenCursor): { name: string; start: number } {
   const { key, start } = cursor.advance();
   cursor.expect('(');
   return { name: key, start };
 }
 
 /** Reads any further arguments, each after a comma, and the closing parenthesis. */
-function close(cursor: Cursor, name: string, start: number, children: Syntax[]): Syntax {
+function close(cursor: TokenCursor, name: string, start: number, children: Syntax[]): Syntax {
   while (cursor.accept(',')) children.push(parseExpression(cursor));
   cursor.closeList();
   return call(name, children, cursor.spanFrom(start));
 }
 
-function parseCast(cursor: Cursor): Syntax {
+function parseCast(cursor: TokenCursor): Syntax {
   const { name, start } = open(cursor);
   const value = parseExpression(cursor);
   cursor.expect('as');
@@ -81,7 +81,7 @@ function parseCast(cursor: Cursor): Syntax {
 }
 
 /** `EXISTS (subquery)`, or the function `exists(array, lambda)`. */
-function parseExists(cursor: Cursor): Syntax {
+function parseExists(cursor: TokenCursor): Syntax {
   const { start } = cursor.advance();
   const content = parseQueryOrList(cursor, parseArgument);
   const span = cursor.spanFrom(start);
@@ -92,7 +92,7 @@ function parseExists(cursor: Cursor): Syntax {
 }
 
 /** The operators that are nodes of their own, written as functions. */
-function parseOperatorCall(cursor: Cursor): Syntax {
+function parseOperatorCall(cursor: TokenCursor): Syntax {
   const { key, start } = cursor.advance();
   const children = cursor.parenthesizedList(parseExpression);
   const span = cursor.spanFrom(start);
@@ -108,7 +108,7 @@ function parseOperatorCall(cursor: Cursor): Syntax {
   });
 }
 
-function parseTrim(cursor: Cursor): Syntax {
+function parseTrim(cursor: TokenCursor): Syntax {
   const { name, start } = open(cursor);
   if (cursor.at(')')) return close(cursor, name, start, []);
   const side = (['both', 'leading', 'trailing'] as const).find(
@@ -127,7 +127,7 @@ function parseTrim(cursor: Cursor): Syntax {
   return call(trimmer, children, cursor.spanFrom(start));
 }
 
-function parseExtract(cursor: Cursor): Syntax {
+function parseExtract(cursor: TokenCursor): Syntax {
   const { name, start } = open(cursor);
   const fieldStart = cursor.token.start;
   const field = literal(STRING, parseName(cursor), cursor.spanFrom(fieldStart));
@@ -136,7 +136,11 @@ function parseExtract(cursor: Cursor): Syntax {
 }
 
 /** A call in which each of `keywords` may stand for a comma. */
-function parseSeparated(cursor: Cursor, keywords: string[], parseFirst: (cursor: Cursor) => Syntax): Syntax {
+function parseSeparated(
+  cursor: TokenCursor,
+  keywords: string[],
+  parseFirst: (cursor: TokenCursor) => Syntax,
+): Syntax {
   const { name, start } = open(cursor);
   const children = cursor.at(')') ? [] : [parseFirst(cursor)];
   for (const keyword of keywords) {
@@ -147,7 +151,7 @@ function parseSeparated(cursor: Cursor, keywords: string[], parseFirst: (cursor:
 }
 
 /** `date_add(DAY, 1, t)` has a unit, but in `date_add(day, 1)` the same word is a column. */
-function parseWithUnit(cursor: Cursor, nameWithUnit: string): Syntax {
+function parseWithUnit(cursor: TokenCursor, nameWithUnit: string): Syntax {
   const { name, start } = open(cursor);
   const first = cursor.token;
   const children = cursor.at(')') ? [] : cursor.list(parseExpression);

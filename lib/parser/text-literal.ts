@@ -5,7 +5,7 @@ import type { LiteralSyntax, Syntax } from '../tree/syntax.js';
 import { isDatetime } from '../types/traits.js';
 import { BINARY, STRING } from '../types/types.js';
 import { withoutHalves } from '../values/text.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import type { Token } from './lexer.js';
 import { literal, NO_CHILDREN } from './nodes.js';
@@ -31,7 +31,7 @@ const ESCAPED: Readonly<Record<string, string>> = {
 };
 
 /** One string, or several side by side, which are joined. */
-export function parseText(cursor: Cursor): TextLiteral {
+export function parseText(cursor: TokenCursor): TextLiteral {
   const first = cursor.token;
   if (first.kind !== 'string') throw unexpected(cursor, 'text in quotes');
   let value = '';
@@ -59,7 +59,7 @@ function decodeEscape(code: string, span: Span): string {
 }
 
 /** A word and then text: `DATE '2024-02-29'`, `X'ff'` and their like. */
-export function parseTypedLiteral(cursor: Cursor): Syntax {
+export function parseTypedLiteral(cursor: TokenCursor): Syntax {
   const word = cursor.advance();
   const text = parseText(cursor).value;
   const span = cursor.spanFrom(word.start);

@@ -28,7 +28,7 @@ import {
   YEAR_MONTH_UNITS,
   type YearMonthType,
 } from '../types/types.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected, unsupported } from './diagnose.js';
 import type { Token } from './lexer.js';
 import { parseName } from './names.js';
@@ -58,7 +58,7 @@ export const SIMPLE_TYPES: ReadonlyMap<string, SqlType> = new Map<string, SqlTyp
 ]);
 
 /** Each reads what follows the type's first word. */
-const COMPOUND_TYPES = new Map<string, (cursor: Cursor, word: Token) => SqlType>([
+const COMPOUND_TYPES = new Map<string, (cursor: TokenCursor, word: Token) => SqlType>([
   ['decimal', parseDecimal],
   ['dec', parseDecimal],
   ['numeric', parseDecimal],
@@ -80,7 +80,7 @@ const FOREIGN_TYPES: ReadonlyMap<string, string> = new Map([
   ['json', 'VARIANT'],
 ]);
 
-export function parseDataType(cursor: Cursor): SqlType {
+export function parseDataType(cursor: TokenCursor): SqlType {
   if (cursor.token.kind !== 'word') throw unexpected(cursor, 'a type');
   if (cursor.accept('timestamp', 'without', 'time', 'zone')) return TIMESTAMP_NTZ;
   cursor.descend();
@@ -103,7 +103,7 @@ export function refuseTime(word: Token): void {
 }
 
 /** `name type`, in a STRUCT or a schema. NOT NULL and COMMENT are read, and have no effect. */
-export function parseField(cursor: Cursor): Field {
+export function parseField(cursor: TokenCursor): Field {
   const name = parseName(cursor);
   cursor.accept(':');
   const type = parseDataType(cursor);
@@ -114,13 +114,13 @@ export function parseField(cursor: Cursor): Field {
 }
 
 /** `DAY` or `DAY TO SECOND`, and their like. */
-export function parseIntervalType(cursor: Cursor): YearMonthType | DayTimeType {
+export function parseIntervalType(cursor: TokenCursor): YearMonthType | DayTimeType {
   const type = parseIntervalUnits(cursor);
   if (type) return type;
   throw unexpected(cursor, 'YEAR, MONTH, DAY, HOUR, MINUTE or SECOND');
 }
 
-function parseIntervalUnits(cursor: Cursor): YearMonthType | DayTimeType | undefined {
+function parseIntervalUnits(cursor: TokenCursor): YearMonthType | DayTimeType | undefined {
   const yearMonth = parseUnitRange(cursor, YEAR_MONTH_UNITS);
   if (yearMonth) return { kind: 'yearMonth', ...yearMonth };
   const dayTime = parseUnitRange(cursor, DAY_TIME_UNITS);
@@ -128,7 +128,7 @@ function parseIntervalUnits(cursor: Cursor): YearMonthType | DayTimeType | undef
 }
 
 function parseUnitRange<Unit extends string>(
-  cursor: Cursor,
+  cursor: TokenCursor,
   units: readonly Unit[],
 ): { from: Unit; to: Unit } | undefined {
   const from = cursor.acceptOneOf(units);
@@ -140,7 +140,7 @@ function parseUnitRange<Unit extends string>(
   return { from, to };
 }
 
-function parseDecimal(cursor: Cursor, word: Token): SqlType {
+function parseDecimal(cursor: TokenCursor, word: Token): SqlType {
   if (!cursor.accept('(')) return decimalType(10, 0);
   const precision = parseSize(cursor);
   const scale = cursor.accept(',') ? parseSize(cursor) : 0;
@@ -154,7 +154,7 @@ function parseDecimal(cursor: Cursor, word: Token): SqlType {
   throw syntaxError(`A DECIMAL of ${precision} digits cannot have ${scale} of them after the point.`, span);
 }
 
-function parseSizedText(cursor: Cursor, word: Token): SqlType {
+function parseSizedText(cursor: TokenCursor, word: Token): SqlType {
   if (!cursor.accept('(')) {
     const details = { span: word, hint: 'Use STRING for text of any length.' };
     throw queryError('DATATYPE_MISSING_SIZE', `${word.key.toUpperCase()} needs a length.`, details);
@@ -164,37 +164,37 @@ function parseSizedText(cursor: Cursor, word: Token): SqlType {
   return STRING;
 }
 
-function parseSize(cursor: Cursor): number {
+function parseSize(cursor: TokenCursor): number {
   if (!/^\d+$/.test(cursor.token.text)) throw unexpected(cursor, 'a whole number');
   return Number(cursor.advance().text);
 }
 
-function parseArray(cursor: Cursor, word: Token): SqlType {
+function parseArray(cursor: TokenCursor, word: Token): SqlType {
   openAngle(cursor, word, 'ARRAY<INT>');
   return closeAngle(cursor, arrayType(parseDataType(cursor)));
 }
 
-function parseMap(cursor: Cursor, word: Token): SqlType {
+function parseMap(cursor: TokenCursor, word: Token): SqlType {
   openAngle(cursor, word, 'MAP<STRING, INT>');
   const key = parseDataType(cursor);
   cursor.expect(',');
   return closeAngle(cursor, mapType(key, parseDataType(cursor)));
 }
 
-function parseStruct(cursor: Cursor, word: Token): SqlType {
+function parseStruct(cursor: TokenCursor, word: Token): SqlType {
   if (cursor.accept('<>')) return structType([]);
   openAngle(cursor, word, 'STRUCT<a: INT, b: STRING>');
   return closeAngle(cursor, structType(cursor.token.key.startsWith('>') ? [] : cursor.list(parseField)));
 }
 
-function openAngle(cursor: Cursor, word: Token, example: string): void {
+function openAngle(cursor: TokenCursor, word: Token, example: string): void {
   if (cursor.accept('<')) return;
   const reason = `${word.key.toUpperCase()} needs the types of what it holds.`;
   throw queryError('INCOMPLETE_TYPE_DEFINITION', reason, { span: word, hint: `For example: ${example}.` });
 }
 
 /** Reads one character, since the lexer takes the end of `ARRAY<ARRAY<INT>>` for a shift. */
-function closeAngle(cursor: Cursor, type: SqlType): SqlType {
+function closeAngle(cursor: TokenCursor, type: SqlType): SqlType {
   if (!cursor.token.key.startsWith('>')) throw unexpected(cursor, "'>'");
   cursor.advanceTo(cursor.token.start + 1);
   return type;

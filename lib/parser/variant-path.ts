@@ -1,13 +1,13 @@
 import type { Syntax } from '../tree/syntax.js';
 import { STRING } from '../types/types.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected } from './diagnose.js';
 import { parseName } from './names.js';
 import { call, literal } from './nodes.js';
 import { parseText } from './text-literal.js';
 
 /** `base:a.b[0]['c d']` is `variant_get(base, "$.a.b[0]['c d']")`, named by its last key. */
-export function parseVariantPath(cursor: Cursor, base: Syntax): Syntax {
+export function parseVariantPath(cursor: TokenCursor, base: Syntax): Syntax {
   const { start } = cursor.advance();
   let path = '$';
   let label: string | undefined;

@@ -1,7 +1,7 @@
 import { queryError } from '../errors/error.js';
 import type { Frame, FrameBound, SortItem, WindowSpec } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { unexpected } from './diagnose.js';
 import { parseExpression } from './expression.js';
 import { beginsName } from './lookahead.js';
@@ -11,13 +11,13 @@ const FRAME_UNITS = ['rows', 'range'] as const;
 const DIRECTIONS = ['preceding', 'following'] as const;
 
 /** An ORDER BY clause, or no items if there is none. */
-export function parseOrderBy(cursor: Cursor): SortItem[] {
+export function parseOrderBy(cursor: TokenCursor): SortItem[] {
   if (!cursor.accept('order')) return [];
   cursor.expect('by');
   return cursor.list(parseSortItem);
 }
 
-export function parseSortItem(cursor: Cursor): SortItem {
+export function parseSortItem(cursor: TokenCursor): SortItem {
   const expression = parseExpression(cursor);
   const descending = cursor.acceptOneOf(['asc', 'desc']) === 'desc';
   if (!cursor.accept('nulls')) return { expression, descending, nullsFirst: !descending };
@@ -27,7 +27,7 @@ export function parseSortItem(cursor: Cursor): SortItem {
 }
 
 /** What follows OVER, or AS in a WINDOW clause. */
-export function parseWindow(cursor: Cursor): WindowSpec {
+export function parseWindow(cursor: TokenCursor): WindowSpec {
   const { start } = cursor.token;
   if (!cursor.accept('(')) {
     return { base: parseName(cursor), partitionBy: [], orderBy: [], span: cursor.spanFrom(start) };
@@ -43,13 +43,13 @@ export function parseWindow(cursor: Cursor): WindowSpec {
   return { ...base, partitionBy, orderBy, ...frame, span: cursor.spanFrom(start) };
 }
 
-function beginsBaseName(cursor: Cursor): boolean {
+function beginsBaseName(cursor: TokenCursor): boolean {
   if (!beginsName(cursor)) return false;
   const next = cursor.peek(1).key;
   return next === ')' || (next !== 'by' && !FRAME_UNITS.some((unit) => cursor.at(unit)));
 }
 
-function parseFrame(cursor: Cursor, unit: Frame<Syntax>['unit']): Frame<Syntax> {
+function parseFrame(cursor: TokenCursor, unit: Frame<Syntax>['unit']): Frame<Syntax> {
   const hasEnd = cursor.accept('between');
   const start = parseBound(cursor, 'preceding');
   if (!hasEnd) return { unit, start, end: { kind: 'current' } };
@@ -58,7 +58,7 @@ function parseFrame(cursor: Cursor, unit: Frame<Syntax>['unit']): Frame<Syntax> 
 }
 
 /** `outward` is the one direction in which this side of the frame can be unbounded. */
-function parseBound(cursor: Cursor, outward: (typeof DIRECTIONS)[number]): FrameBound<Syntax> {
+function parseBound(cursor: TokenCursor, outward: (typeof DIRECTIONS)[number]): FrameBound<Syntax> {
   if (cursor.accept('current', 'row')) return { kind: 'current' };
   const { start } = cursor.token;
   const offset = cursor.accept('unbounded') ? undefined : parseExpression(cursor);

@@ -2,14 +2,14 @@ import { quoted } from '../errors/display.js';
 import { queryError } from '../errors/error.js';
 import type { CommonTable } from '../tree/query.js';
 import { foldName } from '../types/traits.js';
-import type { Cursor } from './cursor.js';
+import type { TokenCursor } from './cursor.js';
 import { syntaxError, unexpected } from './diagnose.js';
 import { beginsName } from './lookahead.js';
 import { parseColumnNames, parseName } from './names.js';
 import { parseNested } from './query.js';
 
 /** A WITH clause, or no tables if there is none. */
-export function parseWith(cursor: Cursor): CommonTable[] {
+export function parseWith(cursor: TokenCursor): CommonTable[] {
   if (!cursor.accept('with')) return [];
   const recursive = beginsName(cursor, 1) && cursor.peek(1).key !== 'as' && cursor.accept('recursive');
   const names = new Set<string>();
@@ -30,7 +30,7 @@ export function parseWith(cursor: Cursor): CommonTable[] {
   });
 }
 
-function parseRecursionLevel(cursor: Cursor): { maxLevels?: number } {
+function parseRecursionLevel(cursor: TokenCursor): { maxLevels?: number } {
   if (!cursor.accept('max')) return {};
   cursor.expect('recursion', 'level');
   if (!/^\d+$/.test(cursor.token.text)) throw unexpected(cursor, 'a whole number');

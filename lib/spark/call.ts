@@ -11,7 +11,7 @@ import { CELL, INT, NUMBER, type SqlType, STRING } from '../types/types.js';
 import { inOneKind, inspected, operandOf, translate, translateCondition } from './expression.js';
 import { translateSortItem, translateWindow } from './keys.js';
 import { apply, cast, field, nullAt, transform } from './nodes.js';
-import { isLooseText, type Operand, type Place, sparkType } from './operand.js';
+import { isLooseText, type Operand, sparkType, type TranslationScope } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { starOutputs } from './star.js';
 import { asNumber, asType, COMPARISONS, cellKey, compare, isCell, sortKey } from './text-rules.js';
@@ -26,7 +26,7 @@ const TAKES_VARIANT =
 /** Those that look inside one. What is a VARIANT to sqlx may be a struct or an array to Spark. */
 const READS_VARIANT = /^(?:(?:try_)?variant_get|variant_explode(?:_outer)?)$/;
 
-export function translateCall(call: CallSyntax, around: Place, filters: boolean): Syntax {
+export function translateCall(call: CallSyntax, around: TranslationScope, filters: boolean): Syntax {
   const { name, span } = call;
   if (OF_THE_READER.includes(name)) throw cannotExport(`${name}()`, 'Spark gives other values for it.', span);
   if (name === 'clock_timestamp')
@@ -74,7 +74,7 @@ function orderWithin(name: string): (key: Operand) => Syntax {
 }
 
 /** Expands stars, and keeps the names that a struct's fields take from the arguments as they were typed. */
-function withFields(call: CallSyntax, place: Place): Syntax {
+function withFields(call: CallSyntax, place: TranslationScope): Syntax {
   const labelled = (name: string, value: Syntax): Syntax =>
     call.name === 'struct' && name && labelOf(value) !== name
       ? { kind: 'alias', name, children: [value], span: value.span }
@@ -88,7 +88,7 @@ function withFields(call: CallSyntax, place: Place): Syntax {
 }
 
 /** A lambda's parameters get their types from the other arguments, so those are translated first. */
-function withLambdas(call: CallSyntax, place: Place): Syntax {
+function withLambdas(call: CallSyntax, place: TranslationScope): Syntax {
   const blank = (lambda: LambdaSyntax): Syntax => ({ ...lambda, children: [nullAt(lambda.span)] });
   const children = call.children.map((child) =>
     child.kind === 'lambda' ? blank(child) : inspected(child, place).syntax,
@@ -101,7 +101,7 @@ function withLambdas(call: CallSyntax, place: Place): Syntax {
   return { ...call, children };
 }
 
-function variablesAt(body: Syntax, call: CallSyntax, place: Place): Environment['variables'] {
+function variablesAt(body: Syntax, call: CallSyntax, place: TranslationScope): Environment['variables'] {
   let variables: Environment['variables'];
   const onExpression = (syntax: Syntax, _: Expr, env: Environment): void => {
     if (syntax === body) variables = env.variables;
@@ -161,7 +161,7 @@ function withImpliedCast(
   definition: Definition,
   operands: readonly Operand[],
   index: number,
-  place: Place,
+  place: TranslationScope,
 ): Syntax {
   const operand = operands[index];
   if (!isUntyped(operand.meant) || operand.type.kind === 'variant') return operand.syntax;
@@ -178,14 +178,14 @@ function withImpliedCast(
 }
 
 /** The type to which sqlx casts an argument, if it casts it. */
-function wantedType(call: CallSyntax, index: number, { meanings }: Place): SqlType | undefined {
+function wantedType(call: CallSyntax, index: number, { meanings }: TranslationScope): SqlType | undefined {
   const passed = meanings.expressions.get(call)?.expr.children[index];
   const given = meanings.expressions.get(call.children[index])?.expr;
   return passed && callOf(passed, 'cast')?.children[0] === given ? passed.type : undefined;
 }
 
 /** JSON has no INT, so sqlx takes a whole number for one wherever a BIGINT is refused. */
-function withIntsIfNeeded(call: CallSyntax, operands: readonly Operand[], place: Place): Syntax {
+function withIntsIfNeeded(call: CallSyntax, operands: readonly Operand[], place: TranslationScope): Syntax {
   const narrowed = call.children.map((child, index) =>
     isUntyped(operands[index].meant) && sparkType(child, place).kind === 'bigint' ? cast(child, INT) : child,
   );

@@ -13,15 +13,15 @@ import {
   makeOperand,
   mixedKinds,
   type Operand,
-  type Place,
   sparkType,
+  type TranslationScope,
 } from './operand.js';
 import { follow, translateIndex, translateName } from './paths.js';
 import { cannotExport } from './refusal.js';
 import { asNumber, asType, castTo, compare, falseIfUnread, readAs, readsAs } from './text-rules.js';
 
 /** The expression as Spark must be given it. `filters` says that NULL and false have the same effect here. */
-export function translate(syntax: Syntax, place: Place, filters = false): Syntax {
+export function translate(syntax: Syntax, place: TranslationScope, filters = false): Syntax {
   switch (syntax.kind) {
     case 'name':
       return translateName(syntax, place);
@@ -63,19 +63,19 @@ export function translate(syntax: Syntax, place: Place, filters = false): Syntax
   }
 }
 
-export function operandOf(original: Syntax, place: Place): Operand {
+export function operandOf(original: Syntax, place: TranslationScope): Operand {
   const syntax = translate(original, place);
   return makeOperand(syntax, sparkType(syntax, place), place.meanings.expressions.get(original)?.expr, place);
 }
 
 /** An operand of something that looks at its value, and does not only pass it on. */
-export function inspected(original: Syntax, place: Place): Operand {
+export function inspected(original: Syntax, place: TranslationScope): Operand {
   const operand = operandOf(original, place);
   if (operand.type.kind === 'variant') throw mixedKinds(original, place);
   return operand;
 }
 
-export function translateCondition(original: Syntax, place: Place, filters = true): Syntax {
+export function translateCondition(original: Syntax, place: TranslationScope, filters = true): Syntax {
   const meant = place.meanings.expressions.get(original)?.expr.type;
   return meant && isUntyped(meant)
     ? asType(operandOf(original, place), BOOLEAN)
@@ -96,7 +96,7 @@ export function inOneKind(choices: readonly Operand[], { span }: Syntax): Syntax
   return choices.map(({ syntax }) => syntax);
 }
 
-function translateParameter({ name, span }: ParameterSyntax, { context }: Place): Syntax {
+function translateParameter({ name, span }: ParameterSyntax, { context }: TranslationScope): Syntax {
   const given = context.catalog.params.get(name);
   if (!given || given.value === null) return nullAt(span);
   const { type, value } = given;
@@ -110,7 +110,7 @@ function translateParameter({ name, span }: ParameterSyntax, { context }: Place)
   );
 }
 
-function translateBetween(between: Syntax, place: Place): Syntax {
+function translateBetween(between: Syntax, place: TranslationScope): Syntax {
   const [value, low, high] = between.children.map((child) => inspected(child, place));
   const [above, below] = [compare('>=', value, low), compare('<=', value, high)];
   if (!above && !below)
@@ -122,7 +122,7 @@ function translateBetween(between: Syntax, place: Place): Syntax {
   );
 }
 
-function translateListTest(list: ListTestSyntax, place: Place, filters: boolean): Syntax {
+function translateListTest(list: ListTestSyntax, place: TranslationScope, filters: boolean): Syntax {
   const operands = list.children.map((child) => inspected(child, place));
   const [tested, ...members] = operands;
   if (list.test !== 'in') return { ...list, children: operands.map((operand) => asType(operand, STRING)) };
@@ -143,7 +143,7 @@ function equality(left: Operand, right: Operand, filters: boolean): Syntax {
   return compare('=', left, right, filters) ?? apply('=', left.syntax, right.syntax);
 }
 
-function translateCase(choice: CaseSyntax, place: Place): Syntax {
+function translateCase(choice: CaseSyntax, place: TranslationScope): Syntax {
   const branches = choice.children.slice(choice.hasOperand ? 1 : 0);
   const isWhen = (index: number): boolean => index % 2 === 0 && index < branches.length - 1;
   const whens = branches.filter((_, index) => isWhen(index));
@@ -165,7 +165,7 @@ function translateCase(choice: CaseSyntax, place: Place): Syntax {
   );
 }
 
-function translateSubquery(subquery: SubquerySyntax, place: Place): Syntax {
+function translateSubquery(subquery: SubquerySyntax, place: TranslationScope): Syntax {
   const query = place.translateQuery(subquery.query, place, place.scope);
   if (subquery.use !== 'in') return { ...subquery, query };
   const tested = inspected(subquery.children[0], place);

@@ -11,7 +11,7 @@ import type { From, Join, Select, TableName, Values } from '../tree/query.js';
 import type { CallSyntax } from '../tree/syntax.js';
 import { foldName } from '../types/traits.js';
 import { translate, translateCondition } from './expression.js';
-import { differInKind, type Place, type Translation } from './operand.js';
+import { differInKind, type Translation, type TranslationScope } from './operand.js';
 import { cannotExport, noStandardInput } from './refusal.js';
 
 /** The view over the input. A query's own name for the input becomes an alias of it. */
@@ -21,7 +21,7 @@ export function placeAmong(
   entries: readonly Entry[],
   { context, meanings, translateQuery }: Translation,
   outer: Scope | undefined,
-): Place {
+): TranslationScope {
   return { context, meanings, translateQuery, scope: new Scope(entries, outer) };
 }
 
@@ -63,7 +63,7 @@ export function inputAs(
   return { kind: 'table', name: INPUT_VIEW, ...(alias && { alias }), span };
 }
 
-function translateValues(values: Values, place: Place): Values {
+function translateValues(values: Values, place: TranslationScope): Values {
   return { ...values, rows: values.rows.map((row) => row.map((cell) => translate(cell, place))) };
 }
 

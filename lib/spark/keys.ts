@@ -5,16 +5,16 @@ import type { CallSyntax, Syntax } from '../tree/syntax.js';
 import { INT, type SqlType } from '../types/types.js';
 import { operandOf } from './expression.js';
 import { cast } from './nodes.js';
-import { holds, isLooseText, mixedKinds, type Operand, type Place } from './operand.js';
+import { holds, isLooseText, mixedKinds, type Operand, type TranslationScope } from './operand.js';
 import { cannotExport } from './refusal.js';
 import { asNumber, asType, sortKey } from './text-rules.js';
 
-export function checkComparable(key: Syntax, type: SqlType, place: Place): void {
+export function checkComparable(key: Syntax, type: SqlType, place: TranslationScope): void {
   if (holds(type, 'variant')) throw mixedKinds(key, place);
 }
 
 /** Something that rows are grouped or sorted by. */
-export function checkedKey(key: Operand, place: Place): Operand {
+export function checkedKey(key: Operand, place: TranslationScope): Operand {
   checkComparable(key.syntax, key.type, place);
   // Spark would take a bare number for a position in the select list.
   return key.syntax.kind === 'literal' && key.type.kind === 'int'
@@ -22,11 +22,11 @@ export function checkedKey(key: Operand, place: Place): Operand {
     : key;
 }
 
-export function translateKey(original: Syntax, place: Place): Operand {
+export function translateKey(original: Syntax, place: TranslationScope): Operand {
   return checkedKey(operandOf(original, place), place);
 }
 
-export function translateSortItem(item: SortItem, place: Place, order = sortKey): SortItem {
+export function translateSortItem(item: SortItem, place: TranslationScope, order = sortKey): SortItem {
   return { ...item, expression: order(translateKey(item.expression, place)) };
 }
 
@@ -35,7 +35,7 @@ export function translateWindow(
   call: CallSyntax,
   over: WindowSpec,
   definition: Definition,
-  place: Place,
+  place: TranslationScope,
 ): WindowSpec {
   const { partitionBy, orderBy, frame, span } = withBase(over, place, []);
   const bounds = frame ? [frame.start, frame.end] : [];

@@ -1,14 +1,14 @@
 import type { Syntax } from '../tree/syntax.js';
 import { matchName } from '../types/traits.js';
 import { apply, field, logical, namedStruct, nullAt } from './nodes.js';
-import { mixedKinds, type Place, sparkType } from './operand.js';
+import { mixedKinds, sparkType, type TranslationScope } from './operand.js';
 
 /** `value AS whole.a.b`: the struct built anew, since Spark's SQL cannot set a field. */
 export function withFieldSet(
   whole: Syntax | undefined,
   path: readonly string[],
   value: Syntax,
-  place: Place,
+  place: TranslationScope,
 ): Syntax {
   if (path.length === 0) return value;
   const [name, ...below] = path;

@@ -21,7 +21,7 @@ export interface Translation {
 }
 
 /** Where a translated expression stands. */
-export interface Place extends Translation, Environment {
+export interface TranslationScope extends Translation, Environment {
   /** The select list, in a clause where Spark would prefer a column to an alias of the same name. */
   readonly weakAliases?: readonly Output[] | undefined;
   /** In a select list: the items before this one, each with its translation. */
@@ -51,7 +51,7 @@ export function makeOperand(
   return { syntax, type, meant: expr?.type ?? type, spells: expr && meanings.numerals.get(expr) };
 }
 
-export function sparkType(syntax: Syntax, place: Place): SqlType {
+export function sparkType(syntax: Syntax, place: TranslationScope): SqlType {
   return resolve(syntax, place).type;
 }
 

@@ -9,12 +9,12 @@ import type { NameSyntax, Syntax } from '../tree/syntax.js';
 import { foldName, isNested, isUntyped, matchName } from '../types/traits.js';
 import { INT } from '../types/types.js';
 import { apply, field, nullAt } from './nodes.js';
-import { mixedKinds, type Operand, type Place, sparkType } from './operand.js';
+import { mixedKinds, type Operand, sparkType, type TranslationScope } from './operand.js';
 import { cannotExport, tableOutOfSight } from './refusal.js';
 import { asType } from './text-rules.js';
 
 /** A name that means to Spark what this one means to sqlx, or NULL if no record has it. */
-export function translateName(name: NameSyntax, place: Place): Syntax {
+export function translateName(name: NameSyntax, place: TranslationScope): Syntax {
   const { parts, span } = name;
   const [first, ...rest] = parts;
   if (place.variables?.has(foldName(first))) return follow(nameAt(span, first), rest, place);
@@ -39,7 +39,11 @@ export function translateName(name: NameSyntax, place: Place): Syntax {
 }
 
 /** What stands for an alias. In a select list, Spark would prefer a column of the same name. */
-function standInFor({ parts: [name], span }: NameSyntax, meant: Expr, place: Place): Syntax | undefined {
+function standInFor(
+  { parts: [name], span }: NameSyntax,
+  meant: Expr,
+  place: TranslationScope,
+): Syntax | undefined {
   const [output] = matchName(place.weakAliases ?? [], name);
   if (output?.syntax) return output.syntax;
   if (!place.aliases?.names.some((alias) => foldName(alias) === foldName(name))) return undefined;
@@ -56,7 +60,7 @@ function inSight(
   path: readonly string[],
   name: NameSyntax,
   env: Environment,
-  { scope }: Place,
+  { scope }: TranslationScope,
 ): readonly string[] {
   const [table, column, ...fields] = path;
   if (column === undefined || !env.scope.table(table) || scope.table(table)) return path;
@@ -84,7 +88,7 @@ function qualified(parts: readonly string[], env: Environment): readonly string[
 }
 
 /** `base.a.b`, or NULL where the path leads nowhere. */
-export function follow(base: Syntax, path: readonly string[], place: Place): Syntax {
+export function follow(base: Syntax, path: readonly string[], place: TranslationScope): Syntax {
   const type = sparkType(base, place);
   if (type.kind === 'void') return nullAt(base.span);
   if (path.length === 0) return base;
@@ -95,7 +99,7 @@ export function follow(base: Syntax, path: readonly string[], place: Place): Syn
 }
 
 /** `base[index]`. In JSON an index that leads nowhere is NULL, where Spark's brackets would fail. */
-export function translateIndex(base: Operand, index: Operand, place: Place): Syntax {
+export function translateIndex(base: Operand, index: Operand, place: TranslationScope): Syntax {
   const { span } = base.syntax;
   if (base.type.kind === 'variant') throw mixedKinds(base.syntax, place);
   const holdsJson = base.meant.kind === 'array' && base.meant.element.kind === 'variant';

@@ -29,7 +29,7 @@ import type { Sorted } from './first-rows.js';
 import { asSubqueries } from './first-rows.js';
 import { checkComparable, checkedKey, translateKey, translateSortItem } from './keys.js';
 import { withFieldSet } from './nested-items.js';
-import { makeOperand, type Place, type Translation } from './operand.js';
+import { makeOperand, type Translation, type TranslationScope } from './operand.js';
 import { cannotExport, tableOutOfSight } from './refusal.js';
 import { type Sourced, starOutputs } from './star.js';
 import { sortKey } from './text-rules.js';
@@ -48,7 +48,7 @@ export function translateSelect(
   outer: Scope | undefined,
 ): Sorted {
   const { context, meanings, translateQuery } = translation;
-  const placeIn = ({ entries }: Relation): Place => ({
+  const placeIn = ({ entries }: Relation): TranslationScope => ({
     context,
     meanings,
     translateQuery,
@@ -69,11 +69,15 @@ export function translateSelect(
   const windowed =
     timeWindowCall &&
     withTimeWindow({ ...select, items: [], groupBy: [timeWindowCall] }, source, placeIn(source));
-  const place: Place = { ...placeIn(windowed ?? source), timeWindow: windowed?.timeWindow, timeWindowCall };
+  const place: TranslationScope = {
+    ...placeIn(windowed ?? source),
+    timeWindow: windowed?.timeWindow,
+    timeWindowCall,
+  };
   const columns = translateItems(select, place);
   if (select.distinct) for (const { source, value } of columns) checkComparable(source, value.type, place);
 
-  const grouped: Place = {
+  const grouped: TranslationScope = {
     ...place,
     weakAliases: columns.map((column) => ({ ...column, syntax: column.source })),
   };
@@ -126,14 +130,14 @@ function mapGroupKeys(item: GroupItem, change: (key: Syntax) => Syntax): GroupIt
   return { ...item, items, ...(item.keys && { keys: item.keys.map(change) }) };
 }
 
-function translateTimeWindow({ items, groupBy }: Select, place: Place): Syntax | undefined {
+function translateTimeWindow({ items, groupBy }: Select, place: TranslationScope): Syntax | undefined {
   const clauses = [...items.map(({ expression }) => expression), ...groupKeysOf(groupBy)];
   const call = clauses.flatMap(allNodes).find((node) => node.kind === 'call' && isTimeWindow(node.name));
   return call && translate(call, place);
 }
 
 /** Every column is written out and named, so that Spark's own rules for names and stars do not matter. */
-function translateItems(select: Select, around: Place): Column[] {
+function translateItems(select: Select, around: TranslationScope): Column[] {
   const columns: Column[] = [];
   const place = {
     ...around,
@@ -170,7 +174,7 @@ function translateItems(select: Select, around: Place): Column[] {
 function withNestedItem(
   columns: Column[],
   { expression, aliases: [name], fields }: SelectItem,
-  place: Place,
+  place: TranslationScope,
 ): Column[] {
   if (!fields) return columns;
   const [whole] = matchName(columns, name);
@@ -179,7 +183,11 @@ function withNestedItem(
   return whole ? columns.with(columns.indexOf(whole), column) : [...columns, column];
 }
 
-function checkInSight({ qualifier, span }: StarSyntax, { from }: Select, { meanings, scope }: Place): void {
+function checkInSight(
+  { qualifier, span }: StarSyntax,
+  { from }: Select,
+  { meanings, scope }: TranslationScope,
+): void {
   const meant = new Scope((from && meanings.tables.get(from)) ?? []);
   if (qualifier.length === 1 && meant.table(qualifier[0]) && !scope.table(qualifier[0]))
     throw tableOutOfSight(qualifier[0], span);
@@ -208,7 +216,7 @@ function positionOf(
   key: Syntax,
   select: Select | undefined,
   columns: readonly Output[],
-  { meanings }: Place,
+  { meanings }: TranslationScope,
 ): number | undefined {
   if (key.kind !== 'literal' || key.type.kind !== 'int') return undefined;
   const typed = (key.value as number) - 1;
@@ -223,7 +231,7 @@ export function translateOrderBy(
   items: readonly SortItem[],
   select: Select | undefined,
   columns: readonly Output[],
-  around: Place,
+  around: TranslationScope,
 ): SortItem[] {
   const place = { ...around, aliases: aliasesOf(columns, around, () => true) };
   const meantColumns = (select && place.meanings.selects.get(select)?.outputs) ?? [];

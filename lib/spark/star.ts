@@ -8,7 +8,7 @@ import type { NameSyntax, StarSyntax, Syntax } from '../tree/syntax.js';
 import { sameType } from '../types/traits.js';
 import type { Field, SqlType } from '../types/types.js';
 import { field, ifPresent, namedStruct, transform } from './nodes.js';
-import { mixedKinds, type Place, sparkType } from './operand.js';
+import { mixedKinds, sparkType, type TranslationScope } from './operand.js';
 import { translateName } from './paths.js';
 
 /** A column of a select list, with the translated expression that gives it. */
@@ -17,7 +17,7 @@ export interface Sourced extends Entry<Expr> {
 }
 
 /** The columns that a star stands for, each written out. */
-export function starOutputs(star: StarSyntax, place: Place): Sourced[] {
+export function starOutputs(star: StarSyntax, place: TranslationScope): Sourced[] {
   const { qualifier, span } = star;
   const ofTable = qualifier.length === 0 || (qualifier.length === 1 && place.scope.table(qualifier[0]));
   const object = ofTable ? undefined : translateName(nameAt(span, ...qualifier), place);
@@ -32,7 +32,7 @@ export function starOutputs(star: StarSyntax, place: Place): Sourced[] {
 }
 
 /** sqlx has accepted the query, so a name that is refused here is one that no record has. */
-function isPresent(name: NameSyntax, star: StarSyntax, place: Place): boolean {
+function isPresent(name: NameSyntax, star: StarSyntax, place: TranslationScope): boolean {
   try {
     expandStar({ ...star, except: [name] }, place);
     return true;
@@ -43,7 +43,7 @@ function isPresent(name: NameSyntax, star: StarSyntax, place: Place): boolean {
 }
 
 /** What a star gives is a column, a field of one, or one of those with something left out. */
-function sourceOf(value: Expr, span: Span, place: Place): Syntax {
+function sourceOf(value: Expr, span: Span, place: TranslationScope): Syntax {
   if (value.kind === 'column') {
     const { entries } = place.scope;
     const { name, qualifier } = entries.find((entry) => entry.value === value) ?? { name: value.name };

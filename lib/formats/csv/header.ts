@@ -9,7 +9,7 @@ import type { CsvLayout } from './layout.js';
 import { marksOf, WHITESPACE } from './marks.js';
 import { nameColumns, positionalName } from './names.js';
 import { doubtsAbout, dumpNotes, titleNote, trailingSeparatorNote } from './notes.js';
-import { fits, MORE_BYTES, type Place, Preview, type Row, usedWidth } from './preview.js';
+import { fits, type HeadPosition, MORE_BYTES, Preview, type Row, usedWidth } from './preview.js';
 import { separatorName } from './problems.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './syntax.js';
 import { findHeader } from './title.js';
@@ -45,7 +45,12 @@ export function readCsvHeader(
 }
 
 /** Passes a `sep=` line and the lines to skip, and tells `preview` the delimiter if it is named. */
-function skipPreamble(preview: Preview, bytes: Buffer, top: Place, options: InputOptions): Place {
+function skipPreamble(
+  preview: Preview,
+  bytes: Buffer,
+  top: HeadPosition,
+  options: InputOptions,
+): HeadPosition {
   const end = preview.endOfLine(top).offset;
   const named = end <= MAX_SEPARATOR_LINE && SEPARATOR_LINE.exec(bytes.toString('utf8', top.offset, end));
   preview.delimiter = options.delimiter ?? (named ? named[1] : undefined);

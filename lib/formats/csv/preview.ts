@@ -17,15 +17,15 @@ const LOOKAHEAD_SIZE = 1024 * 1024;
 /** Bounds the memory that a line of nothing but separators can take. */
 const MAX_COLUMNS = 1_000_000;
 
-export interface Place {
+export interface HeadPosition {
   readonly offset: number;
   readonly line: number;
 }
 
 /** A record near the start of a source, split at one delimiter. */
-export interface Row extends Place {
+export interface Row extends HeadPosition {
   /** The line end that follows it. */
-  readonly end: Place;
+  readonly end: HeadPosition;
   readonly text: string;
   readonly delimiter: string;
   /** Without their quotes and padding. */
@@ -38,7 +38,7 @@ export interface Row extends Place {
   readonly problem: Problem | undefined;
 }
 
-interface Framed extends Place {
+interface Framed extends HeadPosition {
   readonly framer: RecordFramer;
 }
 
@@ -70,7 +70,7 @@ export class Preview {
   }
 
   /** The line end that follows `place`, whatever quotes there are. */
-  endOfLine({ offset, line }: Place): Place {
+  endOfLine({ offset, line }: HeadPosition): HeadPosition {
     const limit = offset + this.maxRecordSize + 1;
     const end = findLineEnd(this.bytes, offset, Math.min(limit, this.bytes.length));
     if (end === limit) {
@@ -82,7 +82,7 @@ export class Preview {
   }
 
   /** The start of the line after a line end. */
-  past({ offset, line }: Place): Place {
+  past({ offset, line }: HeadPosition): HeadPosition {
     if (offset === this.bytes.length) return { offset, line };
     const atReturn = this.bytes[offset] === CARRIAGE_RETURN;
     if (atReturn) this.expectByteAt(offset + 1);
@@ -90,7 +90,7 @@ export class Preview {
   }
 
   /** The first row from `place` on that is not blank, split at each delimiter that suits it best. */
-  readings(place: Place, sizeLimit = this.maxRecordSize): Row[] {
+  readings(place: HeadPosition, sizeLimit = this.maxRecordSize): Row[] {
     const framed = this.frame(place, this.delimiter ? [this.delimiter] : SEPARATORS, sizeLimit);
     if (!framed) return [];
     const found = this.delimiter ? [this.delimiter] : this.separatorsIn(framed);
@@ -131,7 +131,11 @@ export class Preview {
     if (offset >= this.bytes.length && !this.ended) throw MORE_BYTES;
   }
 
-  private frame(from: Place, delimiters: readonly string[], maxRecordSize: number): Framed | undefined {
+  private frame(
+    from: HeadPosition,
+    delimiters: readonly string[],
+    maxRecordSize: number,
+  ): Framed | undefined {
     const { bytes, ended, marks } = this;
     const framer = new RecordFramer({
       delimiters,
@@ -158,7 +162,7 @@ export class Preview {
     return SEPARATORS.filter((separator) => gaps.some((gap) => gap.includes(separator)));
   }
 
-  private split(framed: Framed, delimiter: string, from: Place): Row {
+  private split(framed: Framed, delimiter: string, from: HeadPosition): Row {
     const { offset, line, framer } = framed;
     const { quote } = this.marks;
     const bytes = this.bytes.subarray(offset, offset + framer.length);

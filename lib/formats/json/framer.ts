@@ -20,7 +20,7 @@ import { Outline } from './outline.js';
  * Where the framer is between records. Arrays open only at the `start`: once there have been bare
  * objects, an array is a line that is no object. A `damagedArray` asks for no more commas.
  */
-type Place = 'start' | 'objects' | 'firstElement' | 'element' | 'separator' | 'damagedArray';
+type FramerState = 'start' | 'objects' | 'firstElement' | 'element' | 'separator' | 'damagedArray';
 
 export type Step = 'skipped' | 'record' | 'wait';
 
@@ -31,7 +31,7 @@ export class Framer {
   /** The last record that was taken or refused. */
   readonly record = { start: 0, end: 0, line: 0 };
 
-  protected place: Place = 'start';
+  protected place: FramerState = 'start';
   protected indent = 0;
   protected arrayLine = 0;
   /** The search for the end of the record at the window's start, and how many bytes it has seen. */
@@ -180,7 +180,7 @@ export class Framer {
     return this.skipByte('firstElement');
   }
 
-  protected skipByte(place: Place): 'skipped' {
+  protected skipByte(place: FramerState): 'skipped' {
     const byte = this.window.bytes[this.window.start++];
     if (byte === LINE_FEED) this.line++;
     this.indent = indentAfter(this.indent, byte);
@@ -188,7 +188,7 @@ export class Framer {
     return 'skipped';
   }
 
-  private moveInArray(place: Place): void {
+  private moveInArray(place: FramerState): void {
     if (this.place !== 'damagedArray') this.place = place;
   }
 

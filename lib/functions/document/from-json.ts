@@ -8,7 +8,7 @@ import { type CallSite, generic, mismatch, scalar } from '../definition.js';
 import { ANY, nullable, optional } from '../parameters.js';
 import { atomReader, type Reader } from './atoms.js';
 import { contentText } from './json-print.js';
-import { type Dialect, type JsonNode, JsonNumber, JsonObject, readJson } from './json-tree.js';
+import { type JsonLeniency, type JsonNode, JsonNumber, JsonObject, readJson } from './json-tree.js';
 import { malformedHandler } from './malformed.js';
 import { Options, schemaArgument } from './options.js';
 import { hasOnlyTextKeys, variantFrom } from './variant.js';
@@ -115,7 +115,7 @@ function numberReader(type: SqlType, options: Options): Reader<string> | undefin
   return isNumeric(type) ? atomReader(type, options) : undefined;
 }
 
-export function jsonDialect(options: Options): Dialect {
+export function jsonDialect(options: Options): JsonLeniency {
   return {
     singleQuotes: options.flag('allowSingleQuotes', true),
     controlCharacters: options.flag('allowUnquotedControlChars', false),

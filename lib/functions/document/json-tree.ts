@@ -19,7 +19,7 @@ export class JsonObject {
   constructor(readonly members: readonly (readonly [key: string, value: JsonNode])[]) {}
 }
 
-export interface Dialect {
+export interface JsonLeniency {
   readonly singleQuotes: boolean;
   /** Whether text may hold a raw tab or line break. */
   readonly controlCharacters: boolean;
@@ -29,8 +29,8 @@ export interface Dialect {
   readonly leadingZeros?: boolean;
 }
 
-export const STANDARD: Dialect = { singleQuotes: false, controlCharacters: false, nonFinite: false };
-const FORGIVING: Dialect = { singleQuotes: true, controlCharacters: true, nonFinite: false };
+export const STANDARD: JsonLeniency = { singleQuotes: false, controlCharacters: false, nonFinite: false };
+const FORGIVING: JsonLeniency = { singleQuotes: true, controlCharacters: true, nonFinite: false };
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
 const ZERO_PADDED = /-?0\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
@@ -49,7 +49,7 @@ class Reader {
 
   constructor(
     private readonly text: string,
-    private readonly dialect: Dialect,
+    private readonly dialect: JsonLeniency,
   ) {}
 
   value(depth: number): JsonNode | undefined {

@@ -1,7 +1,7 @@
 const ZERO = 48;
 
 /** A place in a date's or a timestamp's text, which the readers move forward. */
-export class Cursor {
+export class TimeCursor {
   at = 0;
   /** How many digits the last `number` read. */
   width = 0;

@@ -1,14 +1,14 @@
 import { nextOffset } from '../../../values/text.js';
 import { withAsciiCases } from './char-set.js';
 import { unsupportedPattern } from './cursor.js';
-import type { Engine } from './engine.js';
-import { type Dialect, printRegex, printSet } from './print.js';
+import type { Matcher } from './engine.js';
+import { printRegex, printSet, type RegexSyntax } from './print.js';
 import { nodesIn, type RegexNode } from './tree.js';
 
-const JAVASCRIPT: Dialect = { set: (set) => printSet(set, 'u'), anchor: (anchor) => anchor.source };
+const JAVASCRIPT: RegexSyntax = { set: (set) => printSet(set, 'u'), anchor: (anchor) => anchor.source };
 
 /** Runs any pattern on RegExp: fast as a rule, but with no bound on its time. */
-export function backtrackingEngine(pattern: string, root: RegexNode): Engine {
+export function backtrackingEngine(pattern: string, root: RegexNode): Matcher {
   const { source, slots } = printRegex(root, JAVASCRIPT);
   const folds = needsFolding(pattern, root);
   let regExp: RegExp | undefined;

@@ -17,7 +17,7 @@ export function unsupportedPattern(pattern: string, feature: string): SqlxError 
 }
 
 /** A place in a pattern, and the flags in force there. */
-export class Cursor {
+export class PatternCursor {
   /** Java's flag letters, as in `(?i)`. */
   flags = '';
   private offset = 0;

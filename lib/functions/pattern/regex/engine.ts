@@ -6,7 +6,7 @@ export interface Match {
   group(index: number): string;
 }
 
-export interface Engine {
+export interface Matcher {
   test(text: string): boolean;
   /** The first match that starts at or after an offset. Anchors and lookbehinds see the whole text. */
   find(text: string, from: number): Match | undefined;

@@ -4,7 +4,7 @@ import { nextOffset } from '../../../values/text.js';
 import { backtrackingEngine } from './backtracking.js';
 import { unsupportedPattern } from './cursor.js';
 import { doubtfulGroups, refersToUnset } from './doubts.js';
-import type { Engine, Match } from './engine.js';
+import type { Match, Matcher } from './engine.js';
 import { linearEngine } from './linear.js';
 import { type ParsedRegex, parseRegex } from './parse.js';
 import { literalOf, nodesIn, type RegexNode, waysToMatch } from './tree.js';
@@ -37,10 +37,10 @@ export class Regex {
   readonly literal: string | undefined;
   private readonly root: RegexNode;
   private readonly doubts: ReadonlyMap<number, string>;
-  private readonly backtracking: Engine;
+  private readonly backtracking: Matcher;
   /** The longest text that goes to `backtracking`. */
   private readonly backtrackingLimit: number;
-  private linear: Engine | undefined;
+  private linear: Matcher | undefined;
   private isMatchInsidePair: boolean | undefined;
 
   constructor(
@@ -98,7 +98,7 @@ export class Regex {
     refuseUnderTimeLimit(() => `The regular expression '${excerpt(this.pattern)}' needs backtracking, which`);
   }
 
-  private engineFor(text: string): Engine {
+  private engineFor(text: string): Matcher {
     if (this.backtrackingLimit === Infinity) this.refuseBacktracking();
     if (text.length <= this.backtrackingLimit) return this.backtracking;
     checkTime(text.length * this.pattern.length);

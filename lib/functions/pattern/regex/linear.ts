@@ -1,6 +1,6 @@
 import type { RE2JS } from 're2js';
 import { lazyPackage } from '../../../platform/packages.js';
-import type { Engine } from './engine.js';
+import type { Matcher } from './engine.js';
 import { printRegex, printSet } from './print.js';
 import { compileProgram } from './program.js';
 import { Searcher } from './searcher.js';
@@ -12,7 +12,7 @@ const re2js = lazyPackage<typeof import('re2js')>('re2js');
  * Runs a pattern with no lookaround or backreference in time linear in the text. Undefined where it is too
  * large. RE2's automaton is the faster at telling whether there is a match, where its anchors are Java's.
  */
-export function linearEngine(pattern: string, root: RegexNode): Engine | undefined {
+export function linearEngine(pattern: string, root: RegexNode): Matcher | undefined {
   const program = compileProgram(root);
   if (!program) return undefined;
   const searcher = new Searcher(pattern, program);

@@ -7,7 +7,7 @@ import {
   union,
   withAsciiCases,
 } from './char-set.js';
-import type { Cursor } from './cursor.js';
+import type { PatternCursor } from './cursor.js';
 import { propertyClass, shorthandClass } from './named-classes.js';
 import { withUnicodeCases } from './unicode.js';
 
@@ -17,11 +17,11 @@ export const MAX_NESTING = 200;
 const CONTROL_ESCAPES: Readonly<Record<string, number>> = { a: 7, t: 9, n: 10, f: 12, r: 13, e: 27 };
 
 /** Reads what matches one character: a literal, an escape or a class in brackets. */
-export function parseSet(cursor: Cursor): CharSet {
+export function parseSet(cursor: PatternCursor): CharSet {
   return parseClass(cursor, 0) ?? inAnyCase(cursor, single(parseCharacter(cursor)));
 }
 
-function parseClass(cursor: Cursor, depth: number): CharSet | undefined {
+function parseClass(cursor: PatternCursor, depth: number): CharSet | undefined {
   const bracket = cursor.take(/\[(\^?)/y);
   if (bracket) {
     const members = parseMembers(cursor, depth + 1);
@@ -38,7 +38,7 @@ function parseClass(cursor: Cursor, depth: number): CharSet | undefined {
 }
 
 /** Reads up to and past the closing bracket. One that comes first is a member. */
-function parseMembers(cursor: Cursor, depth: number): CharSet {
+function parseMembers(cursor: PatternCursor, depth: number): CharSet {
   if (depth > MAX_NESTING) cursor.refuse(`more than ${MAX_NESTING} levels of brackets`);
   const operands: CharSet[][] = [[]];
   do {
@@ -50,19 +50,19 @@ function parseMembers(cursor: Cursor, depth: number): CharSet {
   return sets.length > 0 ? sets.reduce(intersection) : cursor.fail('&& has nothing on either side');
 }
 
-function parseRange(cursor: Cursor): CharSet {
+function parseRange(cursor: PatternCursor): CharSet {
   const first = parseCharacter(cursor);
   const last = cursor.take(/-(?![[\]])/y) ? parseCharacter(cursor) : first;
   if (last < first) cursor.fail('a range ends before it starts');
   return inAnyCase(cursor, [[first, last]]);
 }
 
-function inAnyCase(cursor: Cursor, set: CharSet): CharSet {
+function inAnyCase(cursor: PatternCursor, set: CharSet): CharSet {
   if (!cursor.ignoreCase) return set;
   return cursor.flags.includes('u') ? withUnicodeCases(set) : withAsciiCases(set);
 }
 
-function parseCharacter(cursor: Cursor): number {
+function parseCharacter(cursor: PatternCursor): number {
   const plain = cursor.take(/[^\\]/uy) ?? cursor.take(/\\([^a-zA-Z0-9])/uy);
   if (plain) return (plain[1] ?? plain[0]).codePointAt(0) as number;
   const named = cursor.take(/\\([atnfre])/y);
@@ -75,7 +75,7 @@ function parseCharacter(cursor: Cursor): number {
   return parseHexEscape(cursor);
 }
 
-function parseHexEscape(cursor: Cursor): number {
+function parseHexEscape(cursor: PatternCursor): number {
   const hex = (digits: string): number => Number.parseInt(digits, 16);
   const pair = cursor.take(/\\u([dD][89abAB]\p{AHex}{2})\\u([dD][c-fC-F]\p{AHex}{2})/uy);
   if (pair) return String.fromCharCode(hex(pair[1]), hex(pair[2])).codePointAt(0) as number;

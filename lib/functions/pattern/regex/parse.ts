@@ -9,7 +9,7 @@ import {
   UNIX_LINES,
 } from './anchors.js';
 import { complement, listed } from './char-set.js';
-import { Cursor } from './cursor.js';
+import { PatternCursor } from './cursor.js';
 import { MAX_NESTING, parseSet } from './parse-set.js';
 import { canBeEmpty, nodesIn, type RegexNode } from './tree.js';
 
@@ -24,7 +24,7 @@ const NOTHING: RegexNode = { kind: 'sequence', children: [] };
 
 /** Reads the syntax of java.util.regex.Pattern. */
 export function parseRegex(pattern: string): ParsedRegex {
-  return new RegexParser(new Cursor(pattern)).parse();
+  return new RegexParser(new PatternCursor(pattern)).parse();
 }
 
 class RegexParser {
@@ -32,7 +32,7 @@ class RegexParser {
   private readonly groupNames = new Map<string, number>();
   private depth = 0;
 
-  constructor(private readonly cursor: Cursor) {}
+  constructor(private readonly cursor: PatternCursor) {}
 
   parse(): ParsedRegex {
     const root = this.choice();

@@ -3,7 +3,7 @@ import { type CharSet, EVERYTHING } from './char-set.js';
 import { canBeEmpty, type RegexNode, type Repeat } from './tree.js';
 
 /** How an engine spells the leaves of a pattern. The rest is common to RegExp and RE2. */
-export interface Dialect {
+export interface RegexSyntax {
   set(set: CharSet): string;
   anchor(anchor: Anchor): string;
 }
@@ -24,7 +24,7 @@ export function printSet(set: CharSet, hexEscape: 'u' | 'x'): string {
   return `[${ranges.join('')}]`;
 }
 
-export function printRegex(root: RegexNode, dialect: Dialect): Printed {
+export function printRegex(root: RegexNode, dialect: RegexSyntax): Printed {
   const slots = [0];
   let slotCount = 0;
 

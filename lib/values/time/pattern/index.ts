@@ -4,7 +4,7 @@ import type { SqlType } from '../../../types/types.js';
 import { exactDifference, fitsInt64 } from '../../int64.js';
 import { nullWordHint } from '../../spelled.js';
 import type { Int64, Present } from '../../value.js';
-import { Cursor } from '../cursor.js';
+import { TimeCursor } from '../cursor.js';
 import { DAY, unitsIn } from '../micros.js';
 import { zoneFor } from '../zone.js';
 import { instantFormatter } from './format.js';
@@ -44,7 +44,7 @@ export function datetimeParser(pattern: string, type: SqlType, timeZone: string)
   };
 
   return (text) => {
-    const cursor = new Cursor(text);
+    const cursor = new TimeCursor(text);
     const fields = new Fields();
     if (!readFields(cursor, fields) || !cursor.atEnd) refuse(text, `they part at character ${cursor.at + 1}`);
     const value = inType(

@@ -1,5 +1,5 @@
 /** The ways in which the letters X, x, Z and O spell an offset from UTC. */
-import type { Cursor } from '../cursor.js';
+import type { TimeCursor } from '../cursor.js';
 import { offsetParts } from '../digits.js';
 import { clockTime, HOUR } from '../micros.js';
 import type { Letters } from './syntax.js';
@@ -56,7 +56,7 @@ export function writeOffset(offset: number, style: OffsetStyle): string {
 }
 
 /** NaN where no offset of this style is next. */
-export function readOffset(cursor: Cursor, style: OffsetStyle): number {
+export function readOffset(cursor: TimeCursor, style: OffsetStyle): number {
   if (!style.prefix && cursor.takeWord(style.zero)) return 0;
   if (!cursor.takeWord(style.prefix)) return Number.NaN;
   const negative = cursor.take('-');
@@ -70,7 +70,7 @@ export function readOffset(cursor: Cursor, style: OffsetStyle): number {
   return negative ? 0 - size : size;
 }
 
-function readSixtieths(cursor: Cursor, separator: string): number | undefined {
+function readSixtieths(cursor: TimeCursor, separator: string): number | undefined {
   const start = cursor.at;
   const value = cursor.takeWord(separator) ? cursor.number(2, 2) : Number.NaN;
   if (value < 60) return value;

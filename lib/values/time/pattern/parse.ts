@@ -1,4 +1,4 @@
-import type { Cursor } from '../cursor.js';
+import type { TimeCursor } from '../cursor.js';
 import { offsetStyle, readOffset } from './offset-styles.js';
 import type { Fields, NumberField } from './resolve.js';
 import type { Element, Letters } from './syntax.js';
@@ -6,10 +6,10 @@ import { wordsFor } from './words.js';
 import { readZone } from './zone-names.js';
 
 /** Reads one element of a pattern into `fields`, and says whether it matched. */
-type Step = (cursor: Cursor, fields: Fields) => boolean;
+type Step = (cursor: TimeCursor, fields: Fields) => boolean;
 
 /** Gives NaN where it does not match. */
-type NumberReader = (cursor: Cursor) => number;
+type NumberReader = (cursor: TimeCursor) => number;
 
 const MAX_DIGITS = 19;
 

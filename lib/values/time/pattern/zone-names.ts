@@ -2,7 +2,7 @@
 
 import { rowError } from '../../../errors/error.js';
 import type { Int64 } from '../../value.js';
-import type { Cursor } from '../cursor.js';
+import type { TimeCursor } from '../cursor.js';
 import { MILLISECOND, MINUTE, SECOND, unitsIn } from '../micros.js';
 import { withinIntlRange } from '../offsets.js';
 import { type Zone, zoneWithId } from '../zone.js';
@@ -80,7 +80,7 @@ function regionName(timeZone: string, instant: Int64, { letter, count }: Letters
   });
 }
 
-export function readZone(cursor: Cursor, { letter, count }: Letters): Zone | undefined {
+export function readZone(cursor: TimeCursor, { letter, count }: Letters): Zone | undefined {
   const id = cursor.takeMatch(REGION_ID) ?? cursor.takeMatch(OFFSET_ID)?.toUpperCase();
   if (id) return zoneWithId(id);
   if (letter === 'V') return undefined;
