@@ -20,6 +20,7 @@ const GOLDEN = new URL('golden/', import.meta.url);
 const OPTIONS = {
   schema: 'i INT, s STRING, b BOOLEAN, xs ARRAY<INT>, *',
   tables: { colors: [{ name: 'red', hex: 'f00' }] },
+  functions: { lookup: { parameters: ['INT'], returns: 'INT', async: true, call: async (key) => key } },
 };
 
 const AS_PARQUET = {

@@ -7,7 +7,6 @@ import { withinTime } from '../errors/time-limit.js';
 import { collectingWarnings, type RaisedWarnings } from '../errors/warnings.js';
 import type { ResultShape } from '../formats/writer.js';
 import { optimize, runnable } from '../optimizer/index.js';
-import { projectAsyncCalls } from '../optimizer/plans/project-async-calls.js';
 import { explainPhysical } from '../physical/explain.js';
 import type { PhysicalPlan } from '../physical/plan.js';
 import { physicalPlan } from '../physical/planner.js';
@@ -47,8 +46,7 @@ export class Program {
     const compile = (): [Findings, Plan] => {
       const { plan: analyzed, ...analysis } = analyze(parsed.query, parsed.sql, catalog, builder);
       if (settings.maxTime) tryConstantPatterns(analyzed);
-      const plan = (optimized ? optimize : runnable)(analyzed, builder, catalog);
-      return [analysis, catalog.functions.size > 0 ? projectAsyncCalls.apply(plan, builder, catalog) : plan];
+      return [analysis, (optimized ? optimize : runnable)(analyzed, builder, catalog)];
     };
     try {
       [this.analysis, this.plan] = withinTime(settings.maxTime, 'query', () =>

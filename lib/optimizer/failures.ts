@@ -1,5 +1,5 @@
 import { isRowError } from '../errors/error.js';
-import { builtInCall, type Call, type Expr, FIELD, type Lambda } from '../tree/expression.js';
+import { builtInCall, type Call, type Expr, FIELD, isAsync, type Lambda, TRUE } from '../tree/expression.js';
 import type { Kernel } from '../tree/kernels.js';
 import { innerTypes, isIntegral, isNested, isNumeric, isUntyped } from '../types/traits.js';
 import { BOOLEAN, type SqlType } from '../types/types.js';
@@ -54,6 +54,8 @@ function alwaysCasts(from: SqlType, to: SqlType): boolean {
  */
 export function mayHold(term: Expr): Expr {
   if (!canFail(term)) return term;
+  // A lambda cannot wait for an answer.
+  if (isAsync(term)) return TRUE;
   const test: Lambda = { kind: 'lambda', type: BOOLEAN, parameters: [], children: [term] };
   return builtInCall(MAY_HOLD, BOOLEAN, [test], holdsOrFails as Kernel, { strict: false });
 }

@@ -23,6 +23,7 @@ import { liftLimits } from './plans/lift-limits.js';
 import { mergeFilters } from './plans/merge-filters.js';
 import { mergeProjections } from './plans/merge-projections.js';
 import { nullAsFalse } from './plans/null-as-false.js';
+import { projectAsyncCalls } from './plans/project-async-calls.js';
 import { pruneColumns } from './plans/prune-columns.js';
 import { readFields } from './plans/read-fields.js';
 import { readStructFields } from './plans/read-struct-fields.js';
@@ -73,6 +74,7 @@ const BATCHES: readonly Batch[] = [
     mergeProjections,
     keepTopOfEach,
     shareSubexpressions,
+    projectAsyncCalls,
   ),
 ];
 
@@ -85,7 +87,12 @@ export function optimize(analyzed: Plan, builder: Builder, catalog: Catalog, tra
 
 /** The analyzed plan, with only the changes that it needs to run. */
 export function runnable(analyzed: Plan, builder: Builder, catalog: Catalog): Plan {
-  return rewritten(analyzed, [once(inlineTables, followEventTime, decorrelate)], builder, catalog);
+  return rewritten(
+    analyzed,
+    [once(inlineTables, followEventTime, decorrelate, projectAsyncCalls)],
+    builder,
+    catalog,
+  );
 }
 
 function rewritten(

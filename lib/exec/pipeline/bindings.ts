@@ -18,6 +18,9 @@ import { editing, recordEditIn } from './edited-record.js';
 /** A predicate of more nodes than this decodes each field once, and makes no test on bytes. */
 const MOST_NODES_ON_BYTES = 300;
 
+/** A larger filter is run as it stands, since one more copy of it could fill a small heap. */
+const MOST_NODES_REWRITTEN = 100_000;
+
 /** Does something with the current row. Anything but `true` from a test drops the row. */
 export type Action = (registers: readonly Value[]) => unknown;
 
@@ -66,6 +69,7 @@ export class Bindings {
 
   /** As in Spark, a filter stops at its first term that is not true, so an earlier term guards a later one. */
   test(condition: Expr): Action {
+    if (largerThan(MOST_NODES_REWRITTEN, [condition])) return this.testEach(termsOf('and', condition));
     const terms = termsOf('and', this.lower([condition])[0]);
     const guarded = terms.map((term, index) =>
       index < terms.length - 1 ? caseWhen(term, TRUE, FALSE) : term,
@@ -105,6 +109,20 @@ export class Bindings {
       this.layout,
       this.backend,
     );
+  }
+
+  private testEach(terms: readonly Expr[]): Action {
+    const decoded = new Map<number, Value>();
+    const layout = new Map(this.layout);
+    for (const [id, place] of this.layout) {
+      if (typeof place === 'number') continue;
+      layout.set(id, () => (decoded.has(id) ? decoded : decoded.set(id, place())).get(id) as Value);
+    }
+    const tests = terms.map((term) => evaluatorFor(term, layout, 'closures'));
+    return (registers) => {
+      decoded.clear();
+      return tests.every((test) => test(registers) === true);
+    };
   }
 
   private passed(expr: Expr, passing: Passing): Expr {

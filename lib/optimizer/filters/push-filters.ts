@@ -6,6 +6,7 @@ import {
   columnsIn,
   conjunctsOf,
   type Expr,
+  isAsync,
   isConstant,
   isVolatile,
   readsOnly,
@@ -168,7 +169,7 @@ function throughProject(plan: Project): Lowering {
   return (term) => {
     const lowered = substitute(term, definitions);
     const grew = lowered !== term && largerThan(allNodes(term).length + MOST_NODES_COPIED, [lowered]);
-    return grew ? undefined : lowered;
+    return grew || (isAsync(lowered) && !isAsync(term)) ? undefined : lowered;
   };
 }
 
