@@ -82,7 +82,8 @@ t.test('an untyped column gets the type that fits all its values', async (t) => 
 
 t.test('row groups', async (t) => {
   const ROWS = 140_000;
-  const sql = `SELECT n, named_struct('k', 'k' || n % 9, 'n', n) AS s, if(n > 135000, 'late', NULL) AS rare
+  const sql = `SELECT n, named_struct('k', 'k' || n % 9, 'n', n) AS s, if(n > 135000, 'late', NULL) AS rare,
+    array_repeat(n, int(n % 3)) AS list
     FROM (SELECT explode(sequence(1, ${ROWS})) AS n)`;
   const bytes = await parquetOf(sql);
   const path = saved('groups.parquet', bytes);
@@ -116,7 +117,8 @@ t.test('row groups', async (t) => {
   const needle = 'SELECT * WHERE n % 9973 = 0';
   const tuning = { bytesForThreads: 1, awaitThreads: true };
   const { output } = await query(needle, path);
-  t.equal(linesOf(output).length, 14);
+  const lists = Array.from({ length: 14 }, (_, step) => 9973 * (step + 1)).map((n) => Array(n % 3).fill(n));
+  t.same(linesOf(output).map((line) => JSON.parse(line).list), lists);
   t.has(await query(needle, path, { threads: 2, tuning }), { output }, 'on threads');
   t.has(
     await result(needle, { chunks: chunked(bytes, 50_000), threads: 2, tuning }),
@@ -134,7 +136,7 @@ t.test('row groups', async (t) => {
     { output: `{"n":${ROWS}}\n` },
     'other columns are not read',
   );
-  t.match((await query('SELECT max(s.k)', damaged)).failure, { code: 'FAILED_READ_FILE', message: /'s\.k'/ });
+  t.match((await query('SELECT max(s.k)', damaged)).failure, { code: 'FAILED_READ_FILE', message: /damaged\.parquet.*'s\.k'/ });
 });
 
 t.test('skipping by statistics changes no answer', async (t) => {

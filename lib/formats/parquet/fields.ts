@@ -32,7 +32,8 @@ export function fieldReader(
   const { cursors, next } = assemblerFor(node);
   const convert = isExact ? undefined : converter(node.type, found.rest, type, settings);
   const field = path.join('.') || undefined;
-  if (isExact && node.kind === 'leaf') return leafReader(cursors[0], field);
+  if (isExact && node.kind === 'leaf')
+    return { cursors, leaf: node, at: (row) => cursors[0].valueInRow(row) };
   return {
     cursors,
     at(row) {
@@ -40,21 +41,6 @@ export function fieldReader(
         for (let index = 0; index < cursors.length; index++) cursors[index].seek(row);
         const value = cursors.length > 0 ? next() : [];
         return convert && value !== null ? convert(value) : value;
-      } catch (error) {
-        throw withDetails(error, { field });
-      }
-    },
-  };
-}
-
-function leafReader(cursor: LeafCursor, field: string | undefined): FieldReader {
-  return {
-    cursors: [cursor],
-    leaf: cursor.leaf,
-    at(row) {
-      try {
-        cursor.seek(row);
-        return cursor.value();
       } catch (error) {
         throw withDetails(error, { field });
       }

@@ -1,8 +1,9 @@
 import { quoted } from '../../errors/display.js';
+import { withDetails } from '../../errors/error.js';
 import type { Value } from '../../values/value.js';
 import { type Bytes, PADDING, TEXT, type Verbatim } from '../verbatim.js';
 import { damaged, decoding } from './errors.js';
-import { countOf, type Page, type Pages } from './pages.js';
+import { countOf, NO_VALUES, type Page, type Pages } from './pages.js';
 import type { Leaf } from './schema.js';
 
 const NO_VALUE = -1;
@@ -10,7 +11,8 @@ const NO_PAGE: Page = {
   count: 0,
   definitions: undefined,
   repetitions: undefined,
-  valueAt: () => null,
+  values: NO_VALUES,
+  indexes: undefined,
 };
 
 /** A place among one leaf's entries. It only moves forward, and holds one page at a time. */
@@ -41,7 +43,7 @@ export class LeafCursor {
   /** Goes to a row's first entry. */
   seek(row: number): void {
     if (this.leaf.repetition === 0) this.entry = row - this.pageStart;
-    else while (this.rowsBegun < row || this.repetition() !== 0) this.advance();
+    else while (this.rowsBegun < row || this.repetition() !== 0) this.skipWithinPage(row);
   }
 
   advance(): void {
@@ -64,17 +66,32 @@ export class LeafCursor {
 
   value(): Value {
     const slot = this.slot();
-    return slot === NO_VALUE ? null : this.page.valueAt(slot);
+    if (slot === NO_VALUE) return null;
+    const { values, indexes } = this.page;
+    return indexes ? (values.known[indexes[slot]] ?? values.at(indexes[slot])) : values.at(slot);
   }
 
-  /** Points at the value's bytes, and says so, if they are in the page and are ASCII, which needs no other check. */
+  /** For a leaf in no list, whose entries are the rows. It may be asked for one row many times. */
+  valueInRow(row: number): Value {
+    this.entry = row - this.pageStart;
+    try {
+      return this.value();
+    } catch (error) {
+      throw withDetails(error, { field: this.leaf.name });
+    }
+  }
+
+  /** Points at the value's bytes, and says so, if they are ASCII, which needs no other check. */
   pointAtText(verbatim: Verbatim, longest: number): boolean {
     const slot = this.slot();
-    const { strings } = this.page;
+    const { indexes } = this.page;
+    const { strings } = this.page.values;
     if (slot === NO_VALUE || !strings) return false;
     const { bytes, starts, gap } = strings;
-    const start = starts[slot];
-    const end = starts[slot + 1] - gap;
+    const index = indexes ? indexes[slot] : slot;
+    if (index >>> 0 >= starts.length - 1) return false;
+    const start = starts[index];
+    const end = starts[index + 1] - gap;
     if (end - start > longest || end + PADDING > bytes.length) return false;
     let bits = 0;
     for (let at = start; at < end; at++) bits |= bytes[at];
@@ -82,6 +99,16 @@ export class LeafCursor {
     this.memory ??= { bytes: Buffer.from(bytes.buffer), view: new DataView(bytes.buffer) };
     verbatim.pointAt(this.memory, bytes.byteOffset + start, bytes.byteOffset + end, TEXT);
     return true;
+  }
+
+  /** Goes on to the row's first entry, or to the page's end. */
+  private skipWithinPage(row: number): void {
+    const repetitions = this.current().repetitions as Uint8Array;
+    let { entry, rowsBegun } = this;
+    for (; entry < repetitions.length && (rowsBegun < row || repetitions[entry] !== 0); entry++)
+      if (repetitions[entry] === 0) rowsBegun++;
+    this.entry = entry;
+    this.rowsBegun = rowsBegun;
   }
 
   /** The entry's index among its page's values. */

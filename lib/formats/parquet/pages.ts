@@ -17,13 +17,21 @@ export interface Page {
   readonly definitions: Uint8Array | undefined;
   /** Undefined where every entry is a row. */
   readonly repetitions: Uint8Array | undefined;
-  /** The values, with no place for the other entries. */
-  readonly valueAt: ValueAt;
-  /** The same as bytes, unless they are in a dictionary. */
-  readonly strings?: ByteStrings | undefined;
+  /** The values of the page, with no place for the other entries, or else those of a dictionary. */
+  readonly values: Values;
+  /** Where they are a dictionary's: the index of each of the page's values. */
+  readonly indexes: Int32Array | undefined;
 }
 
-type Values = Pick<Page, 'valueAt' | 'strings'>;
+export interface Values {
+  readonly at: ValueAt;
+  /** The same as bytes, for a type that is stored so. */
+  readonly strings: ByteStrings | undefined;
+  /** Those of a dictionary that have been converted. */
+  readonly known: (Value | undefined)[];
+}
+
+export const NO_VALUES: Values = { at: () => null, strings: undefined, known: [] };
 
 export interface PageSource {
   readonly file: RandomAccess;
@@ -44,7 +52,7 @@ export class Pages {
   passed = 0;
   readonly entries: number;
   private readonly chunk: Chunk;
-  private dictionary: ValueAt | undefined;
+  private dictionary: Values | undefined;
 
   constructor(
     private readonly leaf: Leaf,
@@ -74,15 +82,15 @@ export class Pages {
   private readDictionary(header: PageHeader): void {
     const size = header.dictionary_page_header?.num_values ?? 0;
     const bytes = this.decompressed(this.chunk.body(header), header.uncompressed_page_size);
-    const { valueAt } = this.valuesIn(bytes, size, 'PLAIN');
+    const { at: convert, strings } = this.valuesIn(bytes, size, 'PLAIN');
     const known = new Array<Value | undefined>(size).fill(undefined);
-    const convert = (index: number): Value => {
+    const at = (index: number): Value => {
       if (index >>> 0 >= size)
         throw damaged(`the column ${quoted(this.leaf.name)} has an index past its dictionary`);
-      known[index] = valueAt(index);
+      known[index] = convert(index);
       return known[index];
     };
-    this.dictionary = (index) => known[index] ?? convert(index);
+    this.dictionary = { at, strings, known };
   }
 
   private dataPage(header: PageHeader, count: number, encoding: Encoding): Page {
@@ -92,8 +100,8 @@ export class Pages {
     const isFull = definition === 0 || isOneRun(sections.definitions, definition, count);
     const levels = isFull ? undefined : levelsIn(sections.definitions, count, definition);
     const present = levels ? countOf(levels, definition, 0, count) : count;
-    const { valueAt, strings } = this.values(sections.values, present, encoding);
-    return { count, definitions: present < count ? levels : undefined, repetitions, valueAt, strings };
+    const { values, indexes } = this.values(sections.values, present, encoding);
+    return { count, definitions: present < count ? levels : undefined, repetitions, values, indexes };
   }
 
   private sectionsOf(header: PageHeader): Sections {
@@ -129,20 +137,26 @@ export class Pages {
     return { repetitions, definitions, values: rest };
   }
 
-  private values(bytes: Uint8Array, count: number, encoding: Encoding | undefined): Values {
+  private values(
+    bytes: Uint8Array,
+    count: number,
+    encoding: Encoding | undefined,
+  ): Pick<Page, 'values' | 'indexes'> {
     if (!encoding)
       throw unsupported(`The column ${quoted(this.leaf.name)} has an encoding that is newer than sqlx.`);
-    if (count === 0 || !encoding.endsWith('_DICTIONARY')) return this.valuesIn(bytes, count, encoding);
-    const { dictionary } = this;
-    if (!dictionary) throw new RangeError('no dictionary');
-    const indexes = unpackRuns(bytes.subarray(1), bytes[0], new Int32Array(count));
-    return { valueAt: (index) => dictionary(indexes[index]) };
+    if (count === 0 || !encoding.endsWith('_DICTIONARY'))
+      return { values: this.valuesIn(bytes, count, encoding), indexes: undefined };
+    if (!this.dictionary) throw new RangeError('no dictionary');
+    return {
+      values: this.dictionary,
+      indexes: unpackRuns(bytes.subarray(1), bytes[0], new Int32Array(count)),
+    };
   }
 
   private valuesIn(bytes: Uint8Array, count: number, encoding: Encoding): Values {
-    if (count === 0) return { valueAt: () => null };
+    if (count === 0) return NO_VALUES;
     const stored = storedValues(bytes, count, encoding, this.leaf.element, this.source.decoders);
-    return { valueAt: this.leaf.convert(stored), strings: 'starts' in stored ? stored : undefined };
+    return { at: this.leaf.convert(stored), strings: 'starts' in stored ? stored : undefined, known: [] };
   }
 
   private decompressed(bytes: Uint8Array, size: number): Uint8Array {
@@ -161,6 +175,7 @@ function levelsIn(bytes: Uint8Array, count: number, greatest: number): Uint8Arra
   return unpackRuns(bytes, 32 - Math.clz32(greatest), new Uint8Array(count));
 }
 
+/** How many of the levels from `start` to `end` are this one. */
 export function countOf(levels: Uint8Array, level: number, start: number, end: number): number {
   let count = 0;
   // It has no branch, since nulls fall at random.

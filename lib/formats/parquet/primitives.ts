@@ -11,7 +11,8 @@ export function wholeNumbers(stored: Stored): (index: number) => Int64 {
   if (!(stored instanceof BigInt64Array)) return (index) => (stored as Int32Array)[index];
   const words = new Int32Array(stored.buffer, stored.byteOffset, 2 * stored.length);
   return (index) => {
-    const [low, high] = [words[2 * index], words[2 * index + 1]];
+    const low = words[2 * index];
+    const high = words[2 * index + 1];
     if (high === low >> 31) return low;
     return Math.abs(high) <= SAFE_HIGH_WORD ? high * 2 ** 32 + (low >>> 0) : toInt64(stored[index]);
   };

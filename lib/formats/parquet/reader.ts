@@ -135,8 +135,8 @@ export class ParquetReader implements PartReader {
   }
 
   /** Cursors cannot go back, so a field keeps its value, or its fault, for as long as the row is current. */
-  private getterFor({ at, leaf }: FieldReader): () => Value {
-    if (leaf) return () => at(this.row);
+  private getterFor({ at, leaf, cursors: [cursor] }: FieldReader): () => Value {
+    if (leaf) return () => cursor.valueInRow(this.row);
     let [readAt, value, fault]: [number, Value, unknown] = [0, null, undefined];
     return () => {
       if (readAt !== this.moves) {

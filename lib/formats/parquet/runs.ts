@@ -5,7 +5,7 @@ const GROUP = 8;
 /** With up to seven bits before it, a number this wide still lies within one word. */
 const WIDEST_IN_WORD = 25;
 
-/** Fills `output` with numbers of `width` bits. */
+/** Fills `output`, which is new, with numbers of `width` bits. */
 export function unpackRuns<Output extends Uint8Array | Int32Array>(
   bytes: Uint8Array,
   width: number,
@@ -14,13 +14,17 @@ export function unpackRuns<Output extends Uint8Array | Int32Array>(
   if (width === 0) return output;
   if (width > 32) throw new RangeError('numbers of over 32 bits');
   const reader = new RunReader(bytes);
-  for (let done = 0; done < output.length; ) {
+  for (let start = 0, end = 0; start < output.length; start = end) {
     const header = reader.header();
-    const isPacked = header % 2 === 1;
-    const count = Math.min(isPacked ? GROUP * (header >>> 1) : header >>> 1, output.length - done);
-    if (isPacked) reader.unpack(width, output, done, done + count);
-    else output.fill(reader.repeated(width), done, done + count);
-    done += count;
+    const isPacked = (header & 1) === 1;
+    end = Math.min(start + (isPacked ? GROUP : 1) * (header >>> 1), output.length);
+    if (isPacked) {
+      reader.unpack(width, output, start, end);
+    } else {
+      // Most of a sparse column is runs of 0, which the output already has.
+      const value = reader.repeated(width);
+      if (value !== 0) output.fill(value, start, end);
+    }
   }
   return output;
 }
@@ -60,7 +64,7 @@ class RunReader {
     const { bytes, view, at } = this;
     this.at += Math.ceil(((end - start) * width) / 8);
     if (this.at > bytes.length) throw new RangeError('a run is cut short');
-    const mask = (2 ** width - 1) | 0;
+    const mask = -1 >>> (32 - width);
     const lastWord = width <= WIDEST_IN_WORD ? bytes.length - 4 : -1;
     for (let index = start, byte = at, shift = 0; index < end; index++) {
       output[index] =

@@ -50,10 +50,11 @@ export function bytesAt({ bytes, starts, gap }: ByteStrings, index: number): Buf
 
 function prefixedStrings(bytes: Buffer, count: number): ByteStrings {
   const starts = new Int32Array(count + 1);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = 0;
   for (let index = 0; index < count; index++) {
     starts[index] = at + LENGTH_PREFIX;
-    at += LENGTH_PREFIX + bytes.readUInt32LE(at);
+    at += LENGTH_PREFIX + view.getUint32(at, true);
   }
   if (at > bytes.length) throw new RangeError('a value runs past its page');
   starts[count] = at + LENGTH_PREFIX;
