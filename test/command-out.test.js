@@ -2,6 +2,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { decompress } from 'fzstd';
 import t from 'tap';
 import { folderWith, sqlx, start } from './support/command.js';
 
@@ -18,6 +19,8 @@ t.test('the extension picks the format and the compression', async (t) => {
     status: 0,
   });
   t.ok(String(gunzipSync(readFileSync(join(cwd, 'o.CSV.gz')))) === `n\n${numbers.join('\n')}\n`);
+  await sqlx(['SELECT n', '--out', 'o.jsonl.zst'], { cwd, input });
+  t.ok(String(Buffer.from(decompress(readFileSync(join(cwd, 'o.jsonl.zst'))))) === input);
   await sqlx(['SELECT n', '--out', 'none.gz'], { cwd });
   t.equal(gunzipSync(readFileSync(join(cwd, 'none.gz'))).length, 0);
 });

@@ -118,7 +118,10 @@ t.test('row groups', async (t) => {
   const tuning = { bytesForThreads: 1, awaitThreads: true };
   const { output } = await query(needle, path);
   const lists = Array.from({ length: 14 }, (_, step) => 9973 * (step + 1)).map((n) => Array(n % 3).fill(n));
-  t.same(linesOf(output).map((line) => JSON.parse(line).list), lists);
+  t.same(
+    linesOf(output).map((line) => JSON.parse(line).list),
+    lists,
+  );
   t.has(await query(needle, path, { threads: 2, tuning }), { output }, 'on threads');
   t.has(
     await result(needle, { chunks: chunked(bytes, 50_000), threads: 2, tuning }),
@@ -136,7 +139,10 @@ t.test('row groups', async (t) => {
     { output: `{"n":${ROWS}}\n` },
     'other columns are not read',
   );
-  t.match((await query('SELECT max(s.k)', damaged)).failure, { code: 'FAILED_READ_FILE', message: /damaged\.parquet.*'s\.k'/ });
+  t.match((await query('SELECT max(s.k)', damaged)).failure, {
+    code: 'FAILED_READ_FILE',
+    message: /damaged\.parquet.*'s\.k'/,
+  });
 });
 
 t.test('skipping by statistics changes no answer', async (t) => {

@@ -117,6 +117,7 @@ export function tableOfBytes(path: string, bytes: Buffer, sql: string, options: 
 
 function tableOfParts(path: string, bytes: Buffer, input: FileInput, options: ReaderOptions): HeldTable {
   const file: RandomAccess = {
+    name: path,
     size: bytes.length,
     read: (offset, length) => bytes.subarray(offset, offset + length),
   };

@@ -53,6 +53,8 @@ export interface StreamInput<Layout extends StreamLayout = StreamLayout> {
 
 /** Bytes that can be read at any offset. */
 export interface RandomAccess {
+  /** For faults that are found only while a query runs, when a value is asked for. */
+  readonly name?: string | undefined;
   readonly size: number;
   read(offset: number, length: number): Uint8Array;
 }

@@ -188,7 +188,10 @@ export function readerOf(
       ? input.reader(layout as StreamLayout, fields, options)
       : input.reader(
           layout,
-          source.copy ?? randomAccess(files as Files, file?.handle as number, file?.size as number),
+          {
+            ...(source.copy ?? randomAccess(files as Files, file?.handle as number, file?.size as number)),
+            name: source.name,
+          },
           fields,
           options,
         );

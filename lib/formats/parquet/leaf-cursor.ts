@@ -2,7 +2,7 @@ import { quoted } from '../../errors/display.js';
 import { withDetails } from '../../errors/error.js';
 import type { Value } from '../../values/value.js';
 import { type Bytes, PADDING, TEXT, type Verbatim } from '../verbatim.js';
-import { damaged, decoding } from './errors.js';
+import { damaged } from './errors.js';
 import { countOf, NO_VALUES, type Page, type Pages } from './pages.js';
 import type { Leaf } from './schema.js';
 
@@ -130,10 +130,9 @@ export class LeafCursor {
 
   private turnPage(): void {
     const { pages } = this;
-    const column = `the column ${quoted(this.leaf.name)}`;
-    if (!pages) throw damaged(`${column} is missing from a row group`);
+    if (!pages) throw damaged(`the column ${quoted(this.leaf.name)} is missing from a row group`);
     const position = this.pageStart + this.entry;
-    this.page = decoding(column, () => pages.pageWith(position));
+    this.page = pages.pageWith(position);
     this.pageStart = pages.passed - this.page.count;
     this.entry = position - this.pageStart;
     this.counted = this.valuesBefore = 0;

@@ -1,9 +1,10 @@
 import type { ColumnMetaData, Compressors, DataPageHeader, Encoding, PageHeader } from 'hyparquet';
 import { quoted } from '../../errors/display.js';
+import { withDetails } from '../../errors/error.js';
 import type { Value } from '../../values/value.js';
 import type { RandomAccess } from '../format.js';
 import { Chunk } from './chunk.js';
-import { damaged, unsupported } from './errors.js';
+import { damaged, decoding, unsupported } from './errors.js';
 import type { ValueAt } from './leaf-types.js';
 import type { Decoders } from './packages.js';
 import { isOneRun, unpackRuns } from './runs.js';
@@ -65,6 +66,14 @@ export class Pages {
 
   /** The page that holds an entry. Those before it are not even decompressed. */
   pageWith(entry: number): Page {
+    try {
+      return decoding(`the column ${quoted(this.leaf.name)}`, () => this.advanceTo(entry));
+    } catch (error) {
+      throw withDetails(error, { source: this.source.file.name });
+    }
+  }
+
+  private advanceTo(entry: number): Page {
     if (entry >= this.entries) throw new RangeError('too few values');
     for (;;) {
       const header = this.chunk.header();
