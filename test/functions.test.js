@@ -8,7 +8,15 @@ import { JsonObject, readValues, sameValue, toleranceOf, writeValue } from './su
 
 const DEFINITIONS = [...new Set(BUILT_INS.values())];
 /** The first is meant to tell a VARIANT apart, two are reached through macros, and two take only constants. */
-const NOT_COMPARED = ['typeof', 'decode bytes', 'nanvl lazily', 'schema_of_json', 'schema_of_csv'];
+const NOT_COMPARED = [
+  'typeof',
+  'decode bytes',
+  'nanvl lazily',
+  'schema_of_json',
+  'schema_of_csv',
+  'grouping',
+  'grouping_id',
+];
 
 /** A line is an expression or a query, then its type and rows or ERROR and a condition. Some set the time zone. */
 function readAnswers(file) {

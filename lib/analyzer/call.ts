@@ -1,6 +1,7 @@
 import { queryError } from '../errors/error.js';
 import { wrongArgumentCount } from '../functions/binding/overloads.js';
 import type { Definition, ScalarDefinition } from '../functions/definition.js';
+import type { Parameter } from '../functions/parameters.js';
 import { LAMBDA } from '../functions/parameters.js';
 import { BUILT_INS } from '../functions/registry.js';
 import { isTimeWindow } from '../tree/event-time.js';
@@ -59,7 +60,7 @@ export function resolveCall(call: CallSyntax, env: Environment): Expr {
 function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Environment): Expr {
   const { builder } = env.context;
   const takesLambda = (index: number): boolean =>
-    definition.signatures.some(({ parameters }) => parameters[index] === LAMBDA) &&
+    definition.signatures.some(({ parameters }) => isLambda(parameters[index])) &&
     definition.signatures.every(({ parameters }) => (parameters[index] ?? LAMBDA) === LAMBDA);
   const named = call.children.flatMap(
     (child, index): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
@@ -121,6 +122,12 @@ function pending(lambda: LambdaSyntax, env: Environment): PendingLambda {
       return { kind: 'lambda', parameters: names, type: body.type, children: [body] };
     },
   };
+}
+
+function isLambda(parameter: Parameter | undefined): boolean {
+  return (
+    parameter === LAMBDA || (parameter !== undefined && 'inner' in parameter && parameter.inner === LAMBDA)
+  );
 }
 
 /** In a lambda's place, Spark takes any other expression for the body of one. */
