@@ -3,7 +3,7 @@ import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { allHoldAtOnce, readLines } from './support/checks.js';
-import { start } from './support/command.js';
+import { folderWith, start } from './support/command.js';
 import { readValues, sameRows } from './support/exact-json.js';
 
 const DATA = fileURLToPath(new URL('conformance/data', import.meta.url));
@@ -12,8 +12,8 @@ const STACK_FRAME = /^\s+at .*:\d+:\d+/m;
 const TOLERANCE = 1e-9;
 
 /** With `live`, standard input stays open: the command must exit by itself, or write `enough` and be stopped. */
-function launch(args, { stdin = '', live = false, enough = Infinity } = {}) {
-  const { child, result } = start(args, { cwd: DATA });
+function launch(args, { stdin = '', live = false, enough = Infinity, cwd = DATA } = {}) {
+  const { child, result } = start(args, { cwd });
   const stop = () => child.kill('SIGKILL');
   const deadline = setTimeout(stop, 30_000);
   let written = 0;
@@ -36,12 +36,13 @@ async function queryFault(line) {
 }
 
 async function commandFault(line) {
-  const { what, args, stdin, repeatLine, live, stdout, stderr, exit } = JSON.parse(line);
+  const { what, args, stdin = '', repeatLine, live, stdout, stderr, exit, files } = JSON.parse(line);
   const [repeated, times] = repeatLine ?? [0, 1];
   const lines = stdin.split(/(?<=\n)/);
   const got = await launch(args, {
     stdin: lines.with(repeated, lines[repeated].repeat(times)).join(''),
     live,
+    cwd: files && folderWith(t, files),
     enough: live === 'open' ? stdout.length : Infinity,
   });
   const patterns = stderr.length === 0 ? ['^$'] : stderr;

@@ -24,7 +24,7 @@ function intervalOf(text: string, name: string): Int64 {
   } catch (error) {
     if (!(error instanceof SqlxError)) throw error;
     throw new SqlxError('query', error.code, `${quoted(text)} is no duration, which ${option(name)} needs.`, {
-      hint: error.hint ?? "Write it as 500ms, 2s, 5m, 1h or '10 seconds'.",
+      hint: "Write it as 500ms, 2s, 5m, 1h or '10 seconds', in days or smaller units.",
     });
   }
 }

@@ -1,4 +1,4 @@
-import { constants, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { constants, existsSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { runError } from '../../../errors/error.js';
 import { ioError } from '../io-error.js';
@@ -7,17 +7,15 @@ import { bears, type Imprint, imprintOf } from './imprint.js';
 
 /** An output whose length is part of each checkpoint. What a dead run wrote after its last one is cut off, and written again. */
 export class GrowingFile {
-  private readonly descriptor: number;
+  private descriptor = -1;
   /** Undefined until `startFrom`. Until then it takes no bytes: an earlier run has written them. */
   private length: number | undefined;
 
-  constructor(readonly path: string) {
-    this.descriptor = this.attempt(() => openSync(path, constants.O_RDWR | constants.O_CREAT));
-    this.attempt(() => syncFolder(dirname(path)));
-  }
+  /** It touches nothing, since the run may yet be refused. */
+  constructor(readonly path: string) {}
 
   check(saved: Imprint): void {
-    if (this.attempt(() => bears(this.descriptor, saved))) return;
+    if (existsSync(this.path) && this.attempt(() => bears(this.opened(), saved))) return;
     throw runError('CHECKPOINT_MISMATCH', 'The file lacks what it held at the last checkpoint.', {
       source: this.path,
       hint: 'Put it back, or remove the checkpoints to start afresh.',
@@ -25,7 +23,7 @@ export class GrowingFile {
   }
 
   startFrom(length: number): void {
-    this.attempt(() => ftruncateSync(this.descriptor, length));
+    this.attempt(() => ftruncateSync(this.opened(), length));
     this.length = length;
   }
 
@@ -45,6 +43,13 @@ export class GrowingFile {
       fdatasyncSync(this.descriptor);
       return imprintOf(this.descriptor, this.length ?? 0);
     });
+  }
+
+  private opened(): number {
+    if (this.descriptor >= 0) return this.descriptor;
+    this.descriptor = openSync(this.path, constants.O_RDWR | constants.O_CREAT);
+    syncFolder(dirname(this.path));
+    return this.descriptor;
   }
 
   private attempt<Result>(action: () => Result): Result {
