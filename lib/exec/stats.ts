@@ -8,7 +8,7 @@ export interface Stats {
   readonly rows: number;
   /** The bad records that it has gone on past. */
   readonly skipped: number;
-  /** The rows that came after their window had closed. */
+  /** The rows that came after their window had closed, or were further ahead than `maxFuture` allows. */
   readonly late: number;
   /** The bytes of input that it has read, which is 0 for objects. */
   readonly bytes: number;
@@ -24,7 +24,7 @@ export function countsOf(run: Run | undefined, bytes: number): Stats {
     records: run?.stats.records ?? 0,
     rows: run?.stats.rows ?? 0,
     skipped: run?.faults.rejected.count ?? 0,
-    late: run?.faults.late.count ?? 0,
+    late: run ? run.faults.late.count + run.faults.future.count : 0,
     bytes,
     spilled: run?.memory.spillSpace?.written ?? 0,
   };
