@@ -89,6 +89,7 @@ t.test(
   SELECT v FROM t NATURAL JOIN VALUES (10) n(b) ⇒ {v:3}
   SELECT x FROM t, LATERAL (SELECT v + 1 AS x) ⇒ {x:2} {x:6} {x:4}
   SELECT v, tag FROM t LEFT JOIN LATERAL explode(tags) e(tag) WHERE k = 'a' ⇒ {v:1,tag:p} {v:1,tag:q} {v:3,tag:null}
+  SELECT n FROM t, LATERAL (FROM (SELECT count(*) n FROM users WHERE w = t.v) JOIN VALUES (0) z(z) ON n = z) LIMIT 1 ⇒ {n:0}
   SELECT tag FROM t CROSS JOIN explode(tags) AS e(tag) ⇒ {tag:p} {tag:q}
   SELECT v, id FROM t, LATERAL range(2, v) r WHERE v < 4 ⇒ {v:3,id:2}`,
 );

@@ -90,6 +90,7 @@ export class Bindings {
       if (place === undefined) throw new Error(`The plan does not supply the column ${column.name}.`);
       this.layout.set(column.id, place);
       if (field) this.fields.set(column.id, field);
+      else this.fields.delete(column.id);
     }
     return action;
   }
