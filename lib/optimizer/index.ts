@@ -6,7 +6,7 @@ import { dropDeadBranches } from './expressions/drop-dead-branches.js';
 import { factorDisjunctions } from './expressions/factor-disjunctions.js';
 import { foldConstants } from './expressions/fold-constants.js';
 import { mergeEqualities } from './expressions/merge-equalities.js';
-import { mergeLikes } from './expressions/merge-likes.js';
+import { MERGED_MATCHES, mergeLikes } from './expressions/merge-likes.js';
 import { propagateNulls } from './expressions/propagate-nulls.js';
 import { removeNeedlessCasts } from './expressions/remove-needless-casts.js';
 import { removeNegations } from './expressions/remove-negations.js';
@@ -28,6 +28,7 @@ import { pruneColumns } from './plans/prune-columns.js';
 import { readFields } from './plans/read-fields.js';
 import { readStructFields } from './plans/read-struct-fields.js';
 import type { Rule } from './rule.js';
+import { given } from './vocabulary.js';
 
 interface Batch {
   readonly rules: readonly Rule[];
@@ -40,16 +41,16 @@ const SIMPLIFY: Batch = {
   rules: [
     foldConstants,
     // Early, because it can shrink a huge predicate to one node for all the other rules.
-    mergeEqualities,
-    propagateNulls,
-    nullAsFalse,
-    simplifyBooleans,
-    removeNegations,
-    factorDisjunctions,
-    dropDeadBranches,
-    removeNeedlessCasts,
-    simplifyLike,
-    mergeLikes,
+    given(['=', '<>', 'in'], mergeEqualities),
+    given(['null'], propagateNulls),
+    given(['null'], nullAsFalse),
+    given(['true', 'false'], simplifyBooleans),
+    given(['not'], removeNegations),
+    given(['or'], factorDisjunctions),
+    given(['case', 'coalesce'], dropDeadBranches),
+    given(['cast'], removeNeedlessCasts),
+    given(['like'], simplifyLike),
+    given(MERGED_MATCHES, mergeLikes),
     mergeFilters,
     liftLimits,
     mergeProjections,

@@ -21,7 +21,7 @@ export function filesNamedIn(query: Query, lookups: readonly string[]): NamedFil
     .filter((part) => part.kind === 'table')
     .sort((left, right) => left.span.start - right.span.start);
   const paths = [...new Set(tables.flatMap(({ path }) => path ?? []))];
-  const queries = [query, ...parts.flatMap((part) => ('query' in part ? (part.query as Query) : []))];
+  const queries = [query, ...parts.filter((part) => 'query' in part).map((part) => part.query as Query)];
   const common = queries.flatMap(commonTablesIn);
   const known = new Set([...lookups, ...common.map(({ alias }) => alias.name)].map(foldName));
   const namesInput = tables.some(({ name, path }) => path === undefined && !known.has(foldName(name)));

@@ -12,6 +12,12 @@ const AS_PATTERN: Record<string, (text: string) => string> = {
   contains: (text) => `%${escapeLike(text)}%`,
 };
 
+/** The calls that the rule merges. */
+export const MERGED_MATCHES = [
+  ...Object.keys(AS_PATTERN),
+  ...['like', 'ilike', 'not like', 'not ilike'].flatMap((test) => [`${test} any`, `${test} all`]),
+];
+
 /** ORed LIKEs of one text become LIKE ANY, and ANDed ones LIKE ALL, which match in one pass. */
 export const mergeLikes = chainRule('merge LIKEs', (kind, terms, builder) => {
   const quantifier = kind === 'or' ? 'any' : 'all';
