@@ -36,6 +36,10 @@ const TRAPS = [
   ['WHERE ts = local', 'TIMES_COMPARED_AS_TEXT', 'timestamp(x)'],
   ["WHERE ts IN ('2024-05-01 09:00:00', 'x')", 'TIMES_COMPARED_AS_TEXT', "TIMESTAMP '"],
   ["WHERE ts BETWEEN '2024-04-01' AND '2024-05-01'", 'TIMES_COMPARED_AS_TEXT', 'date(x)'],
+  ['SELECT greatest(ts, local)', 'TIMES_COMPARED_AS_TEXT', 'timestamp(x)'],
+  ['SELECT max(x) FROM (SELECT explode(array(ts, local)) x)', 'TIMES_COMPARED_AS_TEXT', 'timestamp(x)'],
+  ['SELECT explode(array(ts, local)) x ORDER BY x', 'TIMES_COMPARED_AS_TEXT', 'timestamp(x)'],
+  ['SELECT date_from_unix_date(seconds)', 'YEAR_PAST_9999', 'timestamp_seconds'],
   ['SELECT max(price)', 'MONEY_ORDERED_AS_TEXT', 'to_number'],
   ["WHERE price > '$10'", 'MONEY_ORDERED_AS_TEXT', 'to_number'],
   ['SELECT day ORDER BY day', 'DATE_ORDERED_AS_TEXT', 'to_date'],
@@ -53,6 +57,7 @@ const TRAPS = [
   ['SELECT i.skuu FROM t LATERAL VIEW explode(items) AS i', 'FIELD_NEVER_SEEN', 'mean sku?'],
   ['SELECT transform(items, i -> i.skuu)', 'FIELD_NEVER_SEEN', 'mean sku?'],
   ['SELECT parse_json(json).nam', 'FIELD_NEVER_SEEN', 'mean name?'],
+  ['SELECT parse_json(json):nam', 'FIELD_NEVER_SEEN', 'mean name?'],
   ['SELECT inline(items) AS (skuu)', 'FIELD_NEVER_SEEN', 'mean sku?'],
 ];
 
@@ -63,6 +68,7 @@ const SOUND = [
   'SELECT timestamp(seconds), timestamp_millis(ms)',
   String.raw`WHERE text RLIKE r'\d+' AND text RLIKE '\\d' AND text NOT RLIKE '\t'`,
   "SELECT date_trunc('MINUTE', ts), date_format(ts, 'yyyy-MM-dd HH:mm:ss'), date_format(ts, 'yyyyMMddHHmm')",
+  `SELECT date_format(ts, "HH'h'mm dd") ORDER BY ts, local`,
   "WHERE tags = array('a') AND text <> 'a'",
   "SELECT i.discount FROM t LATERAL VIEW explode(items) AS i WHERE i.sku = 'A'",
 ];

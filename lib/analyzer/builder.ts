@@ -278,6 +278,7 @@ export class Builder {
           ? undefined
           : constantValue(this.cast(arg, types[index]));
       },
+      fieldWatch: (index) => this.fieldWatch(args[index] as Expr),
       lambdaArity: (index) => (args[index] as PendingLambda).arity,
       lambda: (index, parameters) => {
         lambdas[index] = (args[index] as PendingLambda).resolve(parameters);

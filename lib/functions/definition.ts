@@ -5,6 +5,7 @@ import type { SortDirection } from '../tree/query.js';
 import type { Syntax } from '../tree/syntax.js';
 import { typeLabel } from '../types/traits.js';
 import type { Field, SqlType } from '../types/types.js';
+import type { FieldWatch } from '../values/traps/missing-field.js';
 import type { List, Present, Settings, Value, ValueOf } from '../values/value.js';
 import type { Arguments, Parameter } from './parameters.js';
 
@@ -74,6 +75,8 @@ export interface CallSite {
   lambdaArity(index: number): number | undefined;
   /** Types a lambda's parameters, and gives the type of its body. The last call counts. */
   lambda(index: number, parameters: readonly SqlType[]): SqlType;
+  /** The watch over the fields that the query reads of a VARIANT argument. */
+  fieldWatch(index: number): FieldWatch;
   /** IGNORE NULLS. */
   readonly ignoreNulls: boolean;
   /** WITHIN GROUP (ORDER BY …). Its keys follow the other arguments, in `types` and in `update`. */

@@ -9,7 +9,7 @@ import { BINARY, BOOLEAN, DOUBLE, type SqlType, STRING } from '../types/types.js
 import { powerOfTen } from '../values/decimal.js';
 import { comparatorFor, kindRank } from '../values/order.js';
 import { numberSpelledBy } from '../values/spelled.js';
-import { misorderCheck } from '../values/traps/misordered.js';
+import { sortKeyCheck } from '../values/traps/misordered.js';
 import { isSampled } from '../values/traps/sampling.js';
 import type { List, Present, Settings, SqlMap, Value, Variant } from '../values/value.js';
 import { ownType, ownValue } from '../values/variant.js';
@@ -48,14 +48,20 @@ const scratchText = new Verbatim();
 /** Writes keys. Where they are for `order`, cells that spell numbers are those numbers. */
 export class KeyWriter {
   private readonly cellsAreNumbers: boolean;
+  private readonly checks: readonly ((key: Value) => void)[];
   private written = 0;
 
   constructor(
     private readonly parts: readonly KeyPart[],
     purpose: 'equality' | 'order',
     private readonly settings: Settings,
+    ordersAllRows = false,
   ) {
     this.cellsAreNumbers = purpose === 'order';
+    this.checks =
+      purpose === 'order'
+        ? parts.map(({ type }, part) => sortKeyCheck(type, ordersAllRows && part === 0, settings))
+        : [];
   }
 
   /** Gives the flags that the key's entry takes. */
@@ -69,7 +75,7 @@ export class KeyWriter {
         page.word(nullsFirst === false ? NULL_LAST : NULL_FIRST);
         continue;
       }
-      if (isChecked) checkOrder(type, value);
+      if (isChecked) this.checks[part](decoded(value));
       const start = page.end;
       this.present(page, type, value);
       if (descending) for (let at = start, { words, end } = page; at < end; at++) words[at] = ~words[at];
@@ -136,11 +142,6 @@ export class KeyWriter {
     }
     page.word(END);
   }
-}
-
-function checkOrder(type: SqlType, key: Present | Verbatim): void {
-  const value = decoded(key);
-  if (value !== null) misorderCheck(type)?.(value);
 }
 
 /** The tag, the DOUBLE with its bits turned so that they sort, and how the number stands to it. */

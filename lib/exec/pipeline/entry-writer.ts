@@ -73,7 +73,7 @@ export class EntryWriter {
   }
 
   private writerFor({ purpose, parts }: Key): KeyWriter | MatchKeyWriter {
-    if (purpose === 'order') return this.orderWriter(parts);
+    if (purpose === 'order') return this.orderWriter(parts, true);
     if (purpose === 'match')
       return new MatchKeyWriter(
         parts.map((part) => ({ ...part, index: this.indexOf(part.expr) })),
@@ -86,14 +86,14 @@ export class EntryWriter {
     );
   }
 
-  private orderWriter(keys: readonly OrderKey[]): KeyWriter {
+  private orderWriter(keys: readonly OrderKey[], ordersAllRows = false): KeyWriter {
     const parts = keys.map(({ column, descending, nullsFirst }) => ({
       index: this.indexOf(column),
       type: column.type,
       descending,
       nullsFirst,
     }));
-    return new KeyWriter(parts, 'order', this.settings);
+    return new KeyWriter(parts, 'order', this.settings, ordersAllRows);
   }
 
   private indexOf(expr: Expr): number {

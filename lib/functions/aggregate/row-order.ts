@@ -3,7 +3,7 @@ import { isUntyped } from '../../types/traits.js';
 import { DOUBLE, type SqlType, VARIANT } from '../../types/types.js';
 import { type Comparator, comparatorFor } from '../../values/order.js';
 import { numberSpelledBy } from '../../values/spelled.js';
-import { misorderCheck } from '../../values/traps/misordered.js';
+import { misorderCheck, warningComparator, warningOfLayouts } from '../../values/traps/misordered.js';
 import type { Boxed, List, Present, Settings, Value } from '../../values/value.js';
 
 /** An order in two steps, so that a cell is read as a number once and not at each comparison. */
@@ -25,7 +25,7 @@ export interface OrderKey extends SortDirection {
 
 export function valueOrder(type: SqlType, settings: Settings): PreparedOrder<Present> {
   const check = misorderCheck(type);
-  if (!check) return { prepare: (value) => value, compare: comparatorFor(type, settings) };
+  if (!check) return { prepare: (value) => value, compare: warningComparator(type, settings) };
   return {
     prepare(value) {
       const number =
@@ -33,7 +33,7 @@ export function valueOrder(type: SqlType, settings: Settings): PreparedOrder<Pre
       if (number === undefined) check(value);
       return number ?? value;
     },
-    compare: comparatorFor(VARIANT, settings),
+    compare: warningOfLayouts(comparatorFor(VARIANT, settings), type, settings),
   };
 }
 

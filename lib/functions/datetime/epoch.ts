@@ -74,7 +74,7 @@ export const epochFunctions: readonly Definition[] = [
     parameters: ['days'],
     summary: 'The date that is a number of days after 1970-01-01.',
     examples: [['date_from_unix_date(31)', '"1970-02-01"']],
-    signatures: [fixed([INT], DATE, (days) => days)],
+    signatures: [prepared([INT], DATE, (call) => fromData(call, DATE, (days: number) => days))],
   }),
   scalar({
     name: 'unix_date',

@@ -122,6 +122,13 @@ export function hasOnlyTextKeys(type: SqlType): boolean {
   return (type.kind !== 'map' || type.key.kind === 'string') && innerTypes(type).every(hasOnlyTextKeys);
 }
 
+/** Watches the first key of a constant path into data, as in `parse_json(text):name`. */
+function firstKeyLookout(call: CallSite): ((variant: Variant) => void) | undefined {
+  const path = call.constant(1);
+  const [key] = (typeof path === 'string' && call.constant(0) === undefined && orNull(parsePath)(path)) || [];
+  return typeof key === 'string' ? call.fieldWatch(0).lookout(key, key) : undefined;
+}
+
 function getting(kernelFor: typeof castKernel): ScalarDefinition['signatures'] {
   return [
     generic([exactly(VARIANT), STRICT_STRING, optional(nullable(ANY))], 'the type named', (call) => {
@@ -129,7 +136,9 @@ function getting(kernelFor: typeof castKernel): ScalarDefinition['signatures'] {
       const cast = hasOnlyTextKeys(returns) && kernelFor(VARIANT, returns, call.settings);
       if (!cast) throw mismatch(call, `a type that a VARIANT can hold, which ${typeLabel(returns)} is not`);
       const stepsOf = rememberLast(parsePath);
+      const look = firstKeyLookout(call);
       const kernel = (variant: Variant, path: string): Value => {
+        look?.(variant);
         const found = follow(variant, stepsOf(path));
         return found === null ? null : castOrRefuse(cast, found);
       };

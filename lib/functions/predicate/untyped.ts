@@ -8,6 +8,7 @@ import { jsonTextFor } from '../../values/json/write.js';
 import { type Key, keyFor } from '../../values/key.js';
 import { comparatorFor, compareVariantNumbers, kindRank, variantAsDouble } from '../../values/order.js';
 import { localDateHint, notANumber, nullWordHint, numberSpelledBy } from '../../values/spelled.js';
+import { numberAsTimeHint } from '../../values/traps/far-future.js';
 import type { Present, Settings, Value, Variant } from '../../values/value.js';
 import { ownType, ownValue, textIn } from '../../values/variant.js';
 
@@ -106,13 +107,21 @@ export class UntypedComparison {
     const [text, other] = textIn(left) === undefined ? [textIn(right), left] : [textIn(left), right];
     if (text !== undefined && isNumeric(ownType(other))) return notANumber(text);
     const [a, b] = [left, right].map((value) => excerpt(jsonTextFor(VARIANT, this.settings)(value)));
-    if (text === undefined)
-      return rowError('DATATYPE_MISMATCH', `${a} and ${b} are of different kinds, and have no order.`);
+    if (text === undefined) {
+      const hint = isDatetime(ownType(left))
+        ? numberAsTimeHint(b)
+        : isDatetime(ownType(right))
+          ? numberAsTimeHint(a)
+          : undefined;
+      return rowError('DATATYPE_MISMATCH', `${a} and ${b} are of different kinds, and have no order.`, {
+        hint,
+      });
+    }
     const reason = `${a} cannot be compared with ${b}: the text is no ${ownType(other).kind}.`;
     return rowError('CAST_INVALID_INPUT', reason, { hint: localHint(text, ownType(other)) });
   }
 }
 
 function localHint(text: string, wanted: SqlType): string | undefined {
-  return (isDatetime(wanted) && localDateHint(text)) || nullWordHint(text);
+  return (isDatetime(wanted) && (localDateHint(text) ?? numberAsTimeHint(text))) || nullWordHint(text);
 }

@@ -2,7 +2,7 @@ import { isDatetime } from '../../types/traits.js';
 import { DATE, type SqlType, TIMESTAMP } from '../../types/types.js';
 import type { Int64, Settings } from '../value.js';
 import { betweenDatetimes } from './cast.js';
-import { zoneNamed, zoneWithId } from './zone.js';
+import { findZone, zoneNamed } from './zone.js';
 
 const DAYS_FROM_TODAY = new Map(Object.entries({ yesterday: -1, today: 0, tomorrow: 1 }));
 
@@ -15,7 +15,7 @@ export function specialDatetime(text: string, to: SqlType, settings: Settings): 
   const [, first = '', zone] = /^([a-z]+)[ \t]*(.*)$/i.exec(text.trim()) ?? [];
   const word = first.toLowerCase();
   // A zone may follow any word but `now`. It has no effect.
-  if (zone && (word === 'now' || !zoneWithId(zone))) return undefined;
+  if (zone && (word === 'now' || !findZone(zone))) return undefined;
   if (word === 'epoch') return 0;
   if (word === 'now') return betweenDatetimes(TIMESTAMP, to, settings)(settings.now);
   const days = DAYS_FROM_TODAY.get(word);

@@ -4,8 +4,9 @@ import { isUntyped } from '../../types/traits.js';
 import type { SqlType } from '../../types/types.js';
 import { type Comparator, comparatorFor } from '../order.js';
 import { localDateHint } from '../spelled.js';
-import type { Present, Settings, Variant } from '../value.js';
+import type { Present, Settings, Value, Variant } from '../value.js';
 import { textIn } from '../variant.js';
+import { layoutClashCheck } from './time-layouts.js';
 
 const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY)`;
 const AMOUNT = String.raw`\d+(?:[.,\s]\d+)*`;
@@ -69,13 +70,41 @@ export function misorderCheck(type: SqlType): ((value: Present) => void) | undef
   };
 }
 
-/** A type's order, with the warning for what it compares. */
+/** A comparator of a type's values, with the warning for times in different layouts. */
+export function warningOfLayouts(compare: Comparator, type: SqlType, settings: Settings): Comparator {
+  const check = layoutClashCheck(type, settings);
+  if (!check) return compare;
+  return (left, right) => {
+    check(left, right);
+    return compare(left, right);
+  };
+}
+
+/** A type's order, with the warnings for what it compares. */
 export function warningComparator(type: SqlType, settings: Settings): Comparator {
-  const [compare, check] = [comparatorFor(type, settings), misorderCheck(type)];
+  const [compare, check] = [
+    warningOfLayouts(comparatorFor(type, settings), type, settings),
+    misorderCheck(type),
+  ];
   if (!check) return compare;
   return (left, right) => {
     check(left);
     check(right);
     return compare(left, right);
+  };
+}
+
+/**
+ * The warnings for a sort's keys, each in turn. A later key meets only those of rows that tie before it, so
+ * only the `leading` one is held against the last.
+ */
+export function sortKeyCheck(type: SqlType, leading: boolean, settings: Settings): (key: Value) => void {
+  const [checkOne, checkTwo] = [misorderCheck(type), leading ? layoutClashCheck(type, settings) : undefined];
+  let last: Present | undefined;
+  return (key) => {
+    if (key === null) return;
+    checkOne?.(key);
+    checkTwo?.(last ?? key, key);
+    last = key;
   };
 }

@@ -10,14 +10,21 @@ import { arrayIn, matchKey, objectIn, ownValue, variantField } from '../variant.
 export class FieldWatch {
   private readonly suspects: Suspect[] = [];
 
-  /** `shown` is the field as the message names it. */
-  reader(name: string, shown: string): (variant: Variant) => Variant | null {
+  /** Gives what to call with each VARIANT that the field is read of. `shown` is the field as the message names it. */
+  lookout(name: string, shown: string): (variant: Variant) => void {
     const { suspects } = this;
     const message = `The field ${excerpt(shown)} is in no record`;
     if (!suspects.some((suspect) => suspect.name === name))
       suspects.push(new Suspect({ code: 'FIELD_NEVER_SEEN', message, name }));
     return (variant) => {
       for (const suspect of suspects) if (suspect.isWanted) search(variant, suspect);
+    };
+  }
+
+  reader(name: string, shown: string): (variant: Variant) => Variant | null {
+    const look = this.lookout(name, shown);
+    return (variant) => {
+      look(variant);
       return variantField(variant, name);
     };
   }

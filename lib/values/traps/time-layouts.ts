@@ -1,10 +1,12 @@
 import { quoted } from '../../errors/display.js';
 import { raiseWarning } from '../../errors/warnings.js';
+import { isText } from '../../types/traits.js';
+import type { SqlType } from '../../types/types.js';
 import { exactDifference } from '../int64.js';
 import { compareNumbers, compareText } from '../order.js';
 import { readTimestamp, readWallTime } from '../time/read.js';
 import { type Zone, zoneNamed } from '../time/zone.js';
-import type { Int64, Settings } from '../value.js';
+import type { Int64, Present, Settings } from '../value.js';
 
 const DATE = String.raw`(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(?:19|20)\d\d)`;
 const CLOCK = String.raw`(?:([T ])\d\d?(?::\d\d){0,2})?`;
@@ -103,6 +105,18 @@ export function timeLayoutCheck(
     if (!leftLayout) return;
     const stem = Math.min(leftLayout.stem, rightLayout.stem);
     if (clash(leftLayout, rightLayout) || misjudgesTie(left, right, stem)) warn(left, right);
+  };
+}
+
+/** `timeLayoutCheck` for two values of a type that are put in order. Undefined where they cannot be text. */
+export function layoutClashCheck(
+  type: SqlType,
+  settings: Settings,
+): ((left: Present, right: Present) => void) | undefined {
+  if (!isText(type) && type.kind !== 'variant') return undefined;
+  const check = timeLayoutCheck(() => true, settings);
+  return (left, right) => {
+    if (typeof left === 'string' && typeof right === 'string') check(left, right);
   };
 }
 

@@ -64,14 +64,16 @@ export function warnOfTimePattern(pattern: unknown): void {
 
 function mixUpHint(pattern: string): string | undefined {
   const faults = new Set<string>();
-  const mended = pattern.replace(/'[^']*'|[^']+/g, (part) => {
-    let letters = part;
+  const mended = pattern.replace(/'[^']*'|[^']+/g, (part, offset: number) => {
+    // What follows quoted text may follow the hour, as in HH'h'mm.
+    const lead = offset > 0 ? 'H' : '';
+    let letters = lead + part;
     for (const [misplaced, right, fault] of part.startsWith("'") ? [] : MIX_UPS) {
       const before = letters;
       letters = letters.replace(misplaced, right);
       if (letters !== before) faults.add(fault);
     }
-    return letters;
+    return letters.slice(lead.length);
   });
   return faults.size > 0 ? `${[...faults].join('; ')}: write ${quoted(mended)}.` : undefined;
 }
