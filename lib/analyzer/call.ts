@@ -61,7 +61,7 @@ function resolveScalar(call: CallSyntax, definition: ScalarDefinition, env: Envi
   const { builder } = env.context;
   const takesLambda = (index: number): boolean =>
     definition.signatures.some(({ parameters }) => isLambda(parameters[index])) &&
-    definition.signatures.every(({ parameters }) => (parameters[index] ?? LAMBDA) === LAMBDA);
+    definition.signatures.every(({ parameters }) => isLambda(parameters[index] ?? LAMBDA));
   const named = call.children.flatMap(
     (child, index): (Entry<Expr> | { name: string; value: PendingLambda })[] => {
       if (child.kind === 'star') return expandStar(child, env);
