@@ -145,5 +145,6 @@ export const CALLS = [
   ['try_make_interval', 'try_make_interval(k, n) * x'],
   ['schema_of_variant', 'schema_of_variant(parse_json(json))'],
   ['to_variant_object', 'to_variant_object(m)'],
+  ['window_time', "window_time(named_struct('start', timestamp(d), 'end', timestamp(ts)))"],
   ['shuffle', 'sort_array(shuffle(xs))'],
 ];
