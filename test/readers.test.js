@@ -284,6 +284,8 @@ t.test('input that is read as another format names the option', async (t) => {
     ['{"items":[{"id":1}]}\n', 'root', ['SELECT id']],
     ["a,b\n1,2\n3,'x,y'\n", 'quote', ['SELECT *']],
     ['a,b\n1,2\n3,"x\\"y"\n', 'escape', ['SELECT *']],
+    ['id,n\n1,2\nTotal,2\n', 'skipFooter', ['SELECT sum(id)']],
+    ['id,n\n,$\n1,2\n', 'headerRows', ['SELECT sum(id)']],
     ['a,b\n1,2\n# paused\n', 'comment', ['SELECT *']],
     ['Bank;Ours\nOwner;Ann\n\nDate;Text;Amount\n', 'skipLines', ['SELECT *']],
   ];

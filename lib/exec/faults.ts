@@ -2,6 +2,7 @@ import type { FaultData } from '../batch/batch.js';
 import { rowError, runError, type SqlxError } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import type { Warning } from '../errors/warnings.js';
+import { totalsHint } from '../formats/csv/totals.js';
 import type { RunOptions } from './options.js';
 
 interface Count {
@@ -88,7 +89,8 @@ function warningOf(code: string, kind: string, { count, first }: Count): Warning
 
 function withWayOut({ code, reason, details }: FaultData): SqlxError {
   const wayOut = `To go on past bad records, pass ${option('onError', 'skip')}, or ${option('rejects', 'FILE')} to keep them.`;
-  return rowError(code, reason, { ...details, hint: details.hint ? `${details.hint}\n${wayOut}` : wayOut });
+  const hint = [details.hint, totalsHint(details.record), wayOut].filter(Boolean).join('\n');
+  return rowError(code, reason, { ...details, hint });
 }
 
 function firstLine({ message }: SqlxError): string {

@@ -2,12 +2,13 @@ import { withDetails } from '../errors/error.js';
 import { isText, matchName, sameType } from '../types/traits.js';
 import { CELL, type Field, type SqlType, VARIANT } from '../types/types.js';
 import { declaredReader } from '../values/declared.js';
+import { JSON_NUMBER } from '../values/json/number.js';
 import { withDecimalPoint } from '../values/spelled.js';
 import type { Boxed, Settings, Value, Variant } from '../values/value.js';
 import { spelledNumber } from '../values/variant.js';
 import type { ReaderOptions, WantedField } from './reader.js';
 
-const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const WHOLE_CELL_NUMBER = new RegExp(`^${JSON_NUMBER.source}$`);
 
 export function boxedCell(text: string): Boxed {
   return { type: CELL, value: text };
@@ -50,7 +51,7 @@ export function variantReader({ inferTypes, settings }: ReaderOptions): (text: s
     if (text === 'true' || text === 'false') return text === 'true';
     const spelling = settings.decimalComma && text === text.trim() ? withDecimalPoint(text) : text;
     // A code such as 52E9001 is spelt as a number, but as none that a DOUBLE can hold.
-    const isNumber = JSON_NUMBER.test(spelling) && Number.isFinite(Number(spelling));
+    const isNumber = WHOLE_CELL_NUMBER.test(spelling) && Number.isFinite(Number(spelling));
     return isNumber ? spelledNumber(spelling) : boxedCell(text);
   };
 }

@@ -9,7 +9,7 @@ import { holdsData, isComment } from './title.js';
 
 /** As in `s`, `m/s`, `[kg]` or `°C`. */
 const UNIT =
-  /^(?:\[.*\]|\(.*\)|°[CF]?|%|deg ?[CF]|[kmµunchMG]?(?:[smgAVWJN]|Pa|Hz|bar|Wh)(?:\/[a-z]{1,3}\^?[23²³]?|[²³])?|km\/h)$/;
+  /^(?:[[(][^\d,"]{1,10}[\])]|°[CF]?|[%$€£¥]|deg ?[CF]|[kmµunchMG]?(?:[smgAVWJN]|Pa|Hz|bar|Wh)(?:\/[a-z]{1,3}\^?[23²³]?|[²³])?|km\/h)$/;
 
 export function titleNote(first: Row, header: Row): Warning {
   const skipped = `Skipped ${counted(header.line - 1, 'line')} above the header, from ${quoted(first.text)}.`;
@@ -48,7 +48,8 @@ function unitsNotes({ cells, line, text }: Row, { headerRows }: InputOptions): W
   const filled = cells.filter((cell) => cell !== '' && cell !== '-');
   // Single letters alone are as likely to be data.
   const isUnits = filled.every((cell) => UNIT.test(cell)) && filled.some((cell) => /[^a-z]/i.test(cell));
-  if (headerRows !== undefined || filled.length < 2 || !isUnits) return [];
+  const isSparse = filled.length === 1 && (cells.length === 1 || /^[[(]/.test(filled[0]));
+  if (headerRows !== undefined || !isUnits || isSparse) return [];
   const choices = `${option('headerRows', 2)} skips it, and ${option('headerRows', 1)} says that it is data.`;
   const message = `Line ${line}, ${quoted(text)}, looks like a row of units, and is read as data. ${choices}`;
   return [{ code: 'CSV_UNITS_ROW', message }];
@@ -62,5 +63,5 @@ export function dumpNotes({ cells, line }: Row, options: InputOptions): Warning[
 }
 
 function commentOption({ text }: Row): string {
-  return option('comment', text.startsWith('#') ? '#' : text.slice(0, 2));
+  return option('comment', /^(?:\/\/|```)/.exec(text)?.[0] ?? '#');
 }

@@ -25,6 +25,14 @@ export function totalsNotes(tail: Buffer, layout: CsvLayout, options: InputOptio
   return [{ code: 'CSV_TOTALS_ROW', message: `${found} ${choices}` }];
 }
 
+/** For a bad record, which ends the run before the source's last row can be looked at. */
+export function totalsHint(record: unknown): string | undefined {
+  const label = typeof record === 'string' && /^[,;\t|"]*([^,;\t|"]{1,40})"?[,;\t|]/.exec(record)?.[1];
+  return label && LABEL.test(label)
+    ? `If this is a last row of totals, ${option('skipFooter', 1)} leaves it out.`
+    : undefined;
+}
+
 function lastRows(tail: Buffer, { delimiter }: CsvLayout, options: InputOptions): Row[] {
   // Most sources have no such word, and need no more than this look.
   if (!LABEL_WORD.test(tail.toString())) return [];

@@ -2,8 +2,10 @@
  * JSON as Spark's functions read it, which is not as the input is read: they take single quotes,
  * see every repeated key, and ignore whatever follows the first value.
  */
+
 import { MAX_RECORD_DEPTH } from '../../errors/limits.js';
 import { isWhitespace } from '../../values/json/characters.js';
+import { JSON_NUMBER } from '../../values/json/number.js';
 
 export type JsonNode = null | boolean | string | JsonNumber | JsonNode[] | JsonObject;
 
@@ -32,7 +34,7 @@ export interface JsonLeniency {
 export const STANDARD: JsonLeniency = { singleQuotes: false, controlCharacters: false, nonFinite: false };
 const FORGIVING: JsonLeniency = { singleQuotes: true, controlCharacters: true, nonFinite: false };
 
-const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
+const NUMBER = new RegExp(`${JSON_NUMBER.source}(?![^\\s,\\]}])`, 'y');
 const ZERO_PADDED = /-?0\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?![^\s,\]}])/y;
 const NON_FINITE = /NaN|[+-]?Infinity|[+-]INF/y;
 const WORD = /(?:true|false|null)\b/y;

@@ -18,13 +18,13 @@ import {
   MINUS,
   OPEN_ARRAY,
   OPEN_OBJECT,
-  POINT,
   QUOTE,
   SPACE,
-  ZERO,
 } from './characters.js';
+import { JSON_NUMBER } from './number.js';
 
 const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
+const NUMBER = new RegExp(JSON_NUMBER, 'y');
 const WORDS: readonly (readonly [string, Variant | null])[] = [
   ['true', true],
   ['false', false],
@@ -140,24 +140,11 @@ class Parser {
   }
 
   private number(): Variant {
-    const { text, at: start } = this;
-    if (text.charCodeAt(this.at) === MINUS) this.at++;
-    if (text.charCodeAt(this.at) === ZERO) this.at++;
-    else this.digits();
-    if (text.charCodeAt(this.at) === POINT) {
-      this.at++;
-      this.digits();
-    }
-    if (text[this.at] === 'e' || text[this.at] === 'E') {
-      this.at += text[this.at + 1] === '+' || text[this.at + 1] === '-' ? 2 : 1;
-      this.digits();
-    }
-    return spelledNumber(text.slice(start, this.at));
-  }
-
-  private digits(): void {
-    if (!isDigit(this.text.charCodeAt(this.at))) throw this.expected('a digit');
-    while (isDigit(this.text.charCodeAt(this.at))) this.at++;
+    NUMBER.lastIndex = this.at;
+    NUMBER.test(this.text);
+    const spelling = this.text.slice(this.at, NUMBER.lastIndex);
+    this.at = NUMBER.lastIndex;
+    return spelledNumber(spelling);
   }
 
   private open(depth: number): void {
