@@ -47,8 +47,8 @@ t.test('rows, errors, warnings and the plan follow the typing', async (t) => {
   await page.fill('#query', 'SELECT uper(msg)');
   await shows('error', 'UNRESOLVED_ROUTINE');
   t.match(await page.textContent('#error'), /SELECT uper\(msg\)\n +\^+/);
-  await page.fill('#query', 'SELECT mgs');
-  await shows('warnings', 'msg');
+  await page.fill('#query', 'SELECT levle');
+  await shows('warnings', 'Did you mean level');
   t.ok(await page.isHidden('#error'));
 
   for (const name of await page.locator('#example option').allTextContents()) {
