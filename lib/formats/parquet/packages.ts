@@ -59,6 +59,16 @@ let snappyAlone: Compressors | undefined;
 export function compressorsFor(codec: CompressionCodec): Compressors {
   if (codec === 'UNCOMPRESSED') return {};
   if (codec !== 'SNAPPY') return codecs().compressors;
-  snappyAlone ??= { SNAPPY: unsnappy().snappyUncompressor() };
+  snappyAlone ??= fastSnappy();
   return snappyAlone;
+}
+
+/** Where WebAssembly is forbidden, hyparquet is left to its own Snappy. */
+function fastSnappy(): Compressors {
+  try {
+    return { SNAPPY: unsnappy().snappyUncompressor() };
+  } catch (error) {
+    if (error instanceof WebAssembly.CompileError) return {};
+    throw error;
+  }
 }

@@ -157,7 +157,7 @@ export class ParquetReader implements PartReader {
     const { file, decoders } = this.source;
     const metadata = this.chunkOf(cursor.leaf);
     const compressors = compressorsFor(metadata.codec);
-    if (metadata.codec !== 'UNCOMPRESSED' && !compressors[metadata.codec]) {
+    if (!['UNCOMPRESSED', 'SNAPPY'].includes(metadata.codec) && !compressors[metadata.codec]) {
       const codec = metadata.codec ?? 'an unknown codec';
       throw unsupported(
         `The column ${quoted(cursor.leaf.name)} is compressed with ${codec}, which sqlx cannot read.`,
