@@ -22,6 +22,10 @@ function outcomeOf(compute) {
   }
 }
 
+t.test('a query may begin at ORDER BY', async (t) => {
+  t.strictSame(await collect(compile('ORDER BY n DESC LIMIT 2').run(numbered(3))), [{ n: 2 }, { n: 1 }]);
+});
+
 t.test('columns', async (t) => {
   t.strictSame(compile('SELECT a + 1 AS b, d', { schema: 'a INT, d DECIMAL(6,2)' }).columns, [
     { name: 'b', type: 'int' },

@@ -19,9 +19,8 @@ export function parseFullQuery(cursor: TokenCursor): Query {
   cursor.descend();
   const { start } = cursor.token;
   const tables = parseWith(cursor);
-  const first = cursor.at('|>')
-    ? selectOf(undefined, cursor.token, { keepsTables: true })
-    : parseTerm(cursor);
+  const impliesSelect = cursor.at('|>') || (tables.length === 0 && cursor.at('order', 'by'));
+  const first = impliesSelect ? selectOf(undefined, cursor.token, { keepsTables: true }) : parseTerm(cursor);
   const query = parseAfterFirstTerm(cursor, first);
   return cursor.ascend({ ...query, with: tables, span: cursor.spanFrom(start) });
 }

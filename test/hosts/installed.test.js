@@ -98,7 +98,7 @@ for (const [index, [bundler, args]] of BUNDLES.entries()) {
 test('Jest', (t) => t.match(JSON.parse(tool('jest', '--json jest.test.js')), { numPassedTests: 1 }));
 test('Vitest', (t) => t.match(tool('vitest', 'run --globals vite.test.mjs'), /Tests +1 passed/));
 test('Bun', (t) => t.equal(tool('bun', 'main.mjs'), ANSWER));
-test('Deno', (t) => t.equal(tool('deno', 'run --allow-read --allow-env main.mjs'), ANSWER));
+test('Deno', (t) => t.equal(tool('deno', 'run --allow-read --allow-write --allow-env main.mjs'), ANSWER));
 test("types, with the newest of Node's", (t) =>
   t.equal(tool('tsc', '--noEmit --strict --module nodenext --target esnext --types node node.mts'), ''));
 test("types of the web entry, with none of Node's", (t) => t.equal(tool('tsc', '-p tsconfig.web.json'), ''));
