@@ -1,8 +1,7 @@
+import type { OnError } from '../errors/error.js';
 import type { Warning } from '../errors/warnings.js';
-import type { OnError } from '../exec/options.js';
 import type { Stats } from '../exec/stats.js';
-import type { InputFormat, OutputFormat } from '../formats/index.js';
-import type { BigintForm } from '../formats/objects/to-host.js';
+import type { BigintForm, InputFormat, OutputFormat } from '../formats/names.js';
 import type { FormatOptions } from '../formats/options.js';
 
 /** One record: an object, or the JSON of one as text or bytes. */

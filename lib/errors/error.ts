@@ -59,6 +59,9 @@ export class SqlxError extends Error {
   }
 }
 
+/** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
+export type OnError = 'fail' | 'skip' | ((error: SqlxError) => unknown);
+
 function describe(reason: string, { hint, span, sql, source, line, field }: ErrorDetails): string {
   let place = source ? excerpt(source) : '';
   if (line) place += `${place && ', '}line ${line}`;

@@ -1,16 +1,13 @@
-import type { SqlxError } from '../errors/error.js';
+import type { OnError } from '../errors/error.js';
 import type { Warning } from '../errors/warnings.js';
 import type { Backend } from '../evaluate/index.js';
 import type { OutputFormat } from '../formats/index.js';
-import type { BigintForm } from '../formats/objects/to-host.js';
+import type { BigintForm } from '../formats/names.js';
 import type { InputOptions } from '../formats/options.js';
 import type { WriterOptions } from '../formats/writer.js';
 import type { Int64 } from '../values/value.js';
 import type { Host } from './host.js';
 import type { Stats } from './stats.js';
-
-/** What to do about a bad record. A function is awaited, and the run goes on unless it throws. */
-export type OnError = 'fail' | 'skip' | ((error: SqlxError) => unknown);
 
 /** How one run goes, with every default filled in. */
 export interface RunOptions {

@@ -5,6 +5,7 @@ import { jsonInput } from './json/input.js';
 import { jsonRowsInput } from './json/rows.js';
 import { linesInput } from './lines/input.js';
 import { logfmtInput } from './logfmt/input.js';
+import type { InputFormat, OutputFormat } from './names.js';
 import type { InputOptions } from './options.js';
 import { checkOptionsSuit } from './options.js';
 import { parquetInput } from './parquet/input.js';
@@ -25,8 +26,7 @@ const INPUTS = {
   parquet: { extensions: ['parquet', 'pq'], input: parquetInput },
 } satisfies Record<string, Format>;
 
-export type InputFormat = keyof typeof INPUTS;
-export type OutputFormat = keyof typeof WRITERS;
+export type { InputFormat, OutputFormat };
 
 export const INPUT_FORMATS = Object.keys(INPUTS) as readonly InputFormat[];
 export const OUTPUT_FORMATS = Object.keys(WRITERS) as readonly OutputFormat[];

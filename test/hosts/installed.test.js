@@ -80,10 +80,7 @@ const BUNDLES = [
   ['rollup', `${ROLLUP} --file OUT/main.mjs`],
   ['rollup', `${ROLLUP} --format cjs --file OUT/main.cjs`],
   ['webpack', './main.cjs --target node --mode production --output-path OUT --output-filename main.cjs'],
-  [
-    'webpack',
-    './main.mjs --target node20 --mode production --experiments-output-module --output-module --output-path OUT',
-  ],
+  ['webpack', './main.mjs --target node20 --mode production --output-module --output-path OUT'],
 ];
 for (const [index, [bundler, args]] of BUNDLES.entries()) {
   test(`bundled: ${bundler} ${args}`, (t) => {

@@ -6,10 +6,8 @@ import { plainTextFor } from '../../values/json/write.js';
 import { printsAsDouble, variantAsDouble } from '../../values/order.js';
 import type { Int64, List, Present, Settings, SqlMap, Value, Variant } from '../../values/value.js';
 import { isBoxed, ownType, ownValue } from '../../values/variant.js';
+import type { BigintForm } from '../names.js';
 import type { ResultShape } from '../writer.js';
-
-/** The JavaScript form of a BIGINT: `auto` is a `number` where that is exact and a `bigint` beyond. */
-export type BigintForm = 'auto' | 'bigint' | 'string';
 
 export interface HostOptions {
   readonly settings: Settings;
