@@ -41,18 +41,16 @@ function equality(type: SqlType, call: CallSite): Equality {
 
 function untypedEquality(call: CallSite): Equality {
   const areEqual = equalityFor(VARIANT, call.settings);
-  const equal: Equality = (left, right) => {
+  const number = constantNumber(call);
+  let sawScalars = false;
+  return (left, right) => {
+    sawScalars ||= typeof left !== 'object' && typeof right !== 'object';
+    if (number !== undefined && typeof left === 'number') return compareNumbers(left, number) === 0;
+    if (typeof left === 'string' && typeof right === 'string') return left === right;
     if (areEqual(left, right)) return true;
-    warnIfNestedMeetsScalar(left as Variant, right as Variant, call.settings);
+    if (!sawScalars) warnIfNestedMeetsScalar(left as Variant, right as Variant, call.settings);
     return false;
   };
-  const number = constantNumber(call);
-  if (number !== undefined) {
-    return (left, right) =>
-      typeof left === 'number' ? compareNumbers(left, number) === 0 : equal(left, right);
-  }
-  return (left, right) =>
-    typeof left === 'string' && typeof right === 'string' ? left === right : equal(left, right);
 }
 
 function order(type: SqlType, call: CallSite): Comparator {

@@ -81,9 +81,11 @@ export const inList = scalar({
       const checkAbsent = absenceCheck(type, members, call.settings);
       const otherwise = listed.includes(null) ? null : false;
       const casts = isText(type) && isText(call.types[0]) ? [] : [type];
+      let sawScalar = false;
       const kernel = (value: Present): boolean | null => {
+        sawScalar ||= typeof value !== 'object';
         if (has(value)) return true;
-        checkAbsent?.(value);
+        checkAbsent?.(value, sawScalar);
         return otherwise;
       };
       return { returns: BOOLEAN, casts, passed: 1, kernel };

@@ -57,23 +57,24 @@ export function absenceCheck(
   type: SqlType,
   members: readonly Present[],
   settings: Settings,
-): ((value: Present) => void) | undefined {
+): ((value: Present, sawScalar: boolean) => void) | undefined {
   if (!mayBeText(type) || members.length === 0) return undefined;
   const times = members.flatMap((member) => textOf(member) ?? []).filter(spellsTime);
   if (times.length === 0 && isText(type)) return undefined;
   const check = timeLayoutCheck(isEqual, settings);
   const byDay = new Map(times.map((time) => [dayOf(time), time]));
   const onlyScalars = !members.some((member) => isNested(ownType(member as Variant)));
-  return (value) => {
+  return (value, sawScalar) => {
     const text = times.length > 0 && textOf(value);
     if (text) check(text, byDay.get(dayOf(text)) ?? times[0]);
-    else if (onlyScalars) warnIfNestedMeetsScalar(value as Variant, members[0] as Variant, settings);
+    else if (onlyScalars && !sawScalar)
+      warnIfNestedMeetsScalar(value as Variant, members[0] as Variant, settings);
   };
 }
 
 const dayOf = (time: string): string => time.slice(0, 10);
 
-/** Call it with two VARIANTs that were found unequal. */
+/** Call it with two VARIANTs that were found unequal, unless the field has been a scalar: then its kinds are mixed. */
 export function warnIfNestedMeetsScalar(left: Variant, right: Variant, settings: Settings): void {
   if (typeof left !== 'object' && typeof right !== 'object') return;
   const leftIsNested = isNested(ownType(left));
