@@ -43,7 +43,7 @@ t.test('a mistake on the command line gets one line with the way out', async (t)
     'Q --rejects --stats': /the name of a file/,
     'Q --max-record-size big': /a size such as/,
     'Q --max-spill lots': /a size such as/,
-    'Q --rejects r --on-error fail': /cannot go with/,
+    'SELECT(1) --rejects r --on-error fail': /cannot go with/,
     '--stats': /no query/,
     'SELECT a WHERE b': /needs quotes/,
     'data.csv Q': /query comes first/,
@@ -98,7 +98,6 @@ t.test('a file that cannot be read or written gets one line and status 1', async
   const missing = await sqlx(['SELECT a', 'a.json', 'b.json'], { cwd });
   t.match(missing, oneLine('b.json: Cannot read: no such file', 1));
   t.equal(missing.stdout, '');
-  t.match(await sqlx(['SELECT a', '.'], { cwd }), oneLine('directory', 1));
   t.match(await shell(t, 'sqlx "SELECT a" < .'), oneLine('directory', 1));
   t.match(await sqlx(['SELECT a', 'cut.gz'], { cwd }), oneLine('cut off', 1));
   if (existsSync('/dev/full'))

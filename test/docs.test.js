@@ -75,7 +75,8 @@ t.test('relative links lead somewhere', async (t) => {
 
 t.test('docs/errors.md lists every code', async (t) => {
   const codeLike = /'([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)'/g;
-  const notOurs = /^(ERR_|Z_|TRY_CAST$|TIMESTAMP_|CURRENT_|NO_COLOR$|FORCE_COLOR$)/;
+  const notOurs =
+    /^(ERR_|Z_|ABORT_ERR$|INT_\d|\w*(BYTE_ARRAY|_PAGE|_DICTIONARY)$|TRY_CAST$|TIMESTAMP_|CURRENT_|NO_COLOR$|FORCE_COLOR$)/;
   const quoted = filesIn('lib', '.ts').flatMap((file) =>
     [...read(file).matchAll(codeLike)].map(([, code]) => code),
   );

@@ -98,7 +98,7 @@ t.test('untyped text honours the decimal comma, and a STRING does not', async (t
   t.equal(cast('2,50', VARIANT, decimalType(3, 2), local), 250n);
   t.equal(cast('2,5', CELL, NUMBER, local), 2.5);
   t.throws(() => cast('2,5', STRING, DOUBLE, local), { code: 'CAST_INVALID_INPUT' });
-  t.throws(() => cast('2,5', CELL, DOUBLE), { reason: /'2,5'/, hint: /--decimal-comma.*try_cast/ });
+  t.throws(() => cast('2,5', CELL, DOUBLE), { reason: /'2,5'/, hint: /decimalComma.*try_cast/ });
 });
 
 t.test('a VARIANT casts as a value of its own type', async (t) => {

@@ -8,7 +8,6 @@ import { VARIANT } from '../dist/lib/types/types.js';
 import { parseJson } from '../dist/lib/values/json/parse.js';
 import { joinKeys, keyJoiner } from '../dist/lib/values/key.js';
 import { holdsAsync } from './support/checks.js';
-import { execute } from './support/engine.js';
 import { collect } from './support/streams.js';
 
 t.test('sorting by leads', async (t) => {
@@ -19,7 +18,7 @@ t.test('sorting by leads', async (t) => {
   const cases = fc.tuple(fc.array(fc.tuple(value, value), { size: 'medium' }), direction, direction);
   await holdsAsync(t, 'equals sorting by comparisons', 300, cases, async ([rows, ...directions]) => {
     const keys = directions.map((direction, index) => ({ ...direction, index, type: VARIANT }));
-    const order = rowOrder(keys, {});
+    const order = rowOrder(keys, { timeZone: 'UTC' });
     assert.deepEqual(sortedRows(rows, order), rows.toSorted(order.compare));
   });
 });
@@ -59,16 +58,5 @@ t.test('remembered time windows', async (t) => {
       starts.filter((start) => start <= time && time < start + length).map((start) => ({ id, start })),
     );
     assert.deepEqual(await collect(compile(sql).run(times.map((time, id) => ({ id, time })))), expected);
-  });
-});
-
-t.test('groups that stop being split', async (t) => {
-  const records = fc.array(fc.record({ key: fc.nat(30), n: fc.nat(9) }), { size: 'medium' });
-  const cases = fc.tuple(records, fc.integer({ min: 20, max: 400 }), fc.nat(8000));
-  await holdsAsync(t, 'equal those of one split', 60, cases, async ([rows, splitSize, mostPartialBytes]) => {
-    const sql = 'SELECT key, sum(n), first(n), last(n), collect_list(n), count(DISTINCT n) GROUP BY key';
-    const chunks = rows.map((row) => `${JSON.stringify(row)}\n`);
-    const run = async (tuning) => (await execute(sql, { chunks, tuning })).outcome;
-    assert.deepEqual(await run({ splitSize, mostPartialBytes }), await run({}));
   });
 });

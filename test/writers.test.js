@@ -21,6 +21,8 @@ t.test('what is written reads back the same', async (t) => {
     table,
     fc.constantFrom(csvWriter, tsvWriter, excelWriter),
     ([names, rows], writerOf) => {
+      // A row that repeats the header is skipped, with a warning.
+      fc.pre(!rows.some((row) => row.every((cell, index) => cell === names[index])));
       const text = write(writerOf, names, rows);
       const restored = (cell) => (writerOf === excelWriter && cell ? cell.replaceAll("'", '') : cell);
       // CSV cannot spell a row of NULLs alone, so its first cell comes back as empty text.

@@ -13,7 +13,7 @@ export function folderWith(t, files = {}) {
   t.teardown(() => rmSync(folder, { recursive: true }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
+    writeFileSync(join(folder, name), content.base64 ? Buffer.from(content.base64, 'base64') : content);
   }
   return folder;
 }

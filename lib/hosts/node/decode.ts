@@ -29,12 +29,8 @@ class Decoder {
     // A name with no byte order in it leaves that to the text.
     const isOpen = standard === 'utf-16le' && !/le\s*$/i.test(label);
     const name = isOpen ? 'utf-16' : (ICONV_NAMES[standard] ?? standard);
-    if (!iconv().encodingExists(name)) {
-      const hint = 'Convert the text to UTF-8 first, as iconv does.';
-      throw runError('INVALID_ENCODING', `Text in ${standard} cannot be read.`, { hint });
-    }
     this.name = name;
-    this.decoder = iconv().getDecoder(name);
+    this.decoder = name === 'iso-2022-jp' ? builtInDecoder(name) : iconv().getDecoder(name);
   }
 
   write(chunk: Uint8Array): Buffer {
@@ -58,6 +54,12 @@ class Decoder {
   private invalid(): SqlxError {
     return runError('INVALID_ENCODING', `The text is not valid under ${option('encoding', this.label)}.`);
   }
+}
+
+/** For the one standard encoding that iconv-lite lacks. */
+function builtInDecoder(name: string): import('iconv-lite').DecoderStream {
+  const decoder = new TextDecoder(name);
+  return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }
 
 /** Windows reads the gaps that its code pages have below 0xA0 as control characters. A character is one byte. */
