@@ -30,7 +30,6 @@ export const NULL_HEAD = CONSTANT;
 const COMMON_BOXES = [DOUBLE, CELL, STRING, BIGINT] as const;
 const LONGEST = 2 ** (32 - TAG_BITS) - 1;
 const SHORT_BYTES = 200;
-const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Writes a value, or any plain data that a state is made of. */
 export function writeValue(page: Page, value: unknown): void {
@@ -107,8 +106,7 @@ function writeBytes(page: Page, bytes: Verbatim, tag: number): void {
 function writeText(page: Page, text: string): void {
   const head = openValue(page);
   const start = page.length;
-  page.text(text);
-  const isUtf8 = page.length - start === text.length || !LONE_SURROGATE.test(text);
+  const isUtf8 = page.wellFormedText(text);
   if (!isUtf8) page.length = start + page.bytes.write(text, start, 'utf16le');
   closeValue(page, head, isUtf8 ? TEXT : UTF16);
 }

@@ -8,7 +8,7 @@ import type { ResultShape, Spool as RowSpool, RowWriter, WriterOptions } from '.
 import { type Memory, Share } from '../state/memory.js';
 import { Spool } from '../state/spool.js';
 import type { Value } from '../values/value.js';
-import type { ResultTarget } from './pipeline/runner.js';
+import type { ResultTarget } from './pipeline/emitter.js';
 
 /** Where a run's output goes: a Transform's readable side, or standard output. */
 export interface Outlet {
@@ -44,7 +44,8 @@ export function objectResult(shape: ResultShape, options: HostOptions): Result {
 export function byteResult(format: string, options: Omit<WriterOptions, 'output'>): Result {
   const output = new Page();
   const writer = writerNamed(format)({ ...options, output });
-  return { output, writer, passing: writer.copies ? 'bytes' : 'values', write: writer.write.bind(writer) };
+  const { copies, template } = writer;
+  return { output, writer, template, passing: copies ? 'bytes' : 'values', write: writer.write.bind(writer) };
 }
 
 /** Keeps rows for a writer, within the run's memory and then on disk. */

@@ -33,11 +33,13 @@ export function addFields(
   const number = cursor.number?.bind(cursor);
   const test = cursor.test?.bind(cursor);
   const verbatim = cursor.verbatim?.bind(cursor);
+  const slot = cursor.slot?.bind(cursor);
   cursor.field = (index) => readers[index] ?? field(index);
   cursor.hasSeen = (index) => readers[index] !== undefined || hasSeen(index);
   if (number) cursor.number = (index, slow) => (readers[index] ? slow : number(index, slow));
   if (test) cursor.test = (index, text, slow) => (readers[index] ? slow : test(index, text, slow));
   if (verbatim) cursor.verbatim = (index, decodes) => readers[index] ?? verbatim(index, decodes);
+  if (slot) cursor.slot = (index) => (readers[index] ? undefined : slot(index));
 }
 
 function readerOf({ name, text, variantOf }: AddedField, type: SqlType, options: ReaderOptions): () => Value {

@@ -3,10 +3,12 @@ const PAGE = 64 * 1024;
 const PADDING = 128;
 /** Growing detaches a buffer, after which V8 checks every access to any typed array. Most runs never grow. */
 const USUAL_SIZE = 1024 * 1024;
+const WORKSPACE = 192 * 1024;
+const ALIGNMENT = 16;
 
 /**
- * The input that has come and is not yet consumed. It lives in WebAssembly memory, above the first
- * `base` bytes, which belong to a scanner. `start` and `end` are addresses in `bytes`.
+ * The input that has come and is not yet consumed. It lives in WebAssembly memory, above the bytes
+ * that belong to a scanner and a workspace for copiers. `start` and `end` are addresses in `bytes`.
  */
 export class InputWindow {
   readonly memory: WebAssembly.Memory;
@@ -24,7 +26,13 @@ export class InputWindow {
   /** A stretch of the input as Latin-1, for `TextSlicer`. */
   readonly slab = { start: 0, text: '' };
 
-  constructor(private readonly base: number) {
+  private readonly base: number;
+  private unclaimed: number;
+
+  constructor(scannerSize: number) {
+    this.unclaimed = scannerSize;
+    const base = scannerSize + WORKSPACE;
+    this.base = base;
     this.memory = new WebAssembly.Memory({ initial: Math.ceil((base + USUAL_SIZE) / PAGE) });
     this.makeViews();
     this.start = base;
@@ -32,7 +40,15 @@ export class InputWindow {
     this.shift = -base;
   }
 
-  reserve(size: number): Uint8Array {
+  /** The address of some of the workspace, if enough is left. */
+  claim(size: number): number | undefined {
+    const address = ALIGNMENT * Math.ceil(this.unclaimed / ALIGNMENT);
+    if (address + size > this.base) return undefined;
+    this.unclaimed = address + size;
+    return address;
+  }
+
+  reserve(size: number): Buffer {
     this.slab.text = '';
     if (this.start > this.base) {
       this.bytes.copyWithin(this.base, this.start, this.end);

@@ -1,3 +1,4 @@
+import { copyInto } from '../platform/bytes.js';
 import { BACKSLASH, MINUS, POINT, QUOTE, SPACE, ZERO } from '../values/json/characters.js';
 import { type Bytes, PADDING, type Verbatim } from './verbatim.js';
 
@@ -9,6 +10,8 @@ const FIRST_NON_ASCII = 0x80;
 /** Up to these lengths a loop beats a call into Node. */
 const SHORT_COPY = 160;
 const SHORT_TEXT = 48;
+const LONG_COPY = 1024;
+const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Nine whole digits and six more are fifteen, and no shorter text reads back as such a number. */
 const SHORT_NUMBER = 1e9;
@@ -47,7 +50,8 @@ export class OutputBuffer implements Bytes {
 
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    this.bytes.set(bytes, this.length);
+    if (bytes.length > LONG_COPY) copyInto(this.bytes, this.length, bytes);
+    else this.bytes.set(bytes, this.length);
     this.length += bytes.length;
   }
 
@@ -101,6 +105,13 @@ export class OutputBuffer implements Bytes {
       }
     }
     this.length += index === text.length ? index : bytes.write(text, length);
+  }
+
+  /** As `text`, and says whether UTF-8 could hold it: it has no place for half of a surrogate pair. */
+  wellFormedText(text: string): boolean {
+    const start = this.length;
+    this.text(text);
+    return this.length - start === text.length || !LONE_SURROGATE.test(text);
   }
 
   /** Writes what `JSON.stringify(text)` gives. */
@@ -172,7 +183,7 @@ export class OutputBuffer implements Bytes {
     const { bytes } = this;
     const wanted = Math.max(WORD * Math.ceil((this.length + size + PADDING) / WORD), 2 * bytes.length);
     this.use(new (bytes.buffer.constructor as ArrayBufferConstructor)(wanted));
-    bytes.copy(this.bytes, 0, 0, this.length);
+    copyInto(this.bytes, 0, bytes.subarray(0, this.length));
   }
 }
 

@@ -2,6 +2,7 @@ import { isUtf8 } from '../platform/utf8.js';
 import type { SqlType } from '../types/types.js';
 import type { Settings, Value } from '../values/value.js';
 import type { InputOptions } from './options.js';
+import type { FieldSlot, ScannedRecords } from './scanner/copier.js';
 import type { Verbatim } from './verbatim.js';
 
 /** Something that a query reads from each record. */
@@ -36,6 +37,10 @@ export interface Cursor {
   test?(index: number, test: TextTest, slow: () => Value): () => Value;
   /** Reads it as its bytes where it can. With `decodesScalars`, a JSON number or boolean is still a value. */
   verbatim?(index: number, decodesScalars: boolean): () => Value | Verbatim;
+  /** Present where the copier can read the records. */
+  readonly scanned?: ScannedRecords;
+  /** Where the copier finds the field, if that holds what `verbatim` gives. */
+  slot?(index: number): FieldSlot | undefined;
   /** Reads it for `toHost` alone, which gives a program's own value back unconverted. */
   passOn?(index: number): () => Value;
 }
@@ -57,7 +62,7 @@ export function textOrBytes(record: Buffer): string | Buffer {
 /** Turns bytes, in chunks of any size, into records. It does no I/O, and never waits for more than one record. */
 export interface ByteReader extends RecordCursor {
   /** Room for the next `size` bytes, so that a file can be read straight into the scanner's memory. */
-  reserve(size: number): Uint8Array;
+  reserve(size: number): Buffer;
   /** Takes the first `length` bytes of that room. Call it only after `next` has given false. */
   commit(length: number): void;
   /** Says that no more bytes will come. */

@@ -9,6 +9,14 @@ export type ResultShape =
 
 export type OutputRow = readonly (Value | Verbatim)[];
 
+/** The text around a row's values. */
+export interface RowTemplate {
+  readonly prefixes: readonly string[];
+  readonly suffix: string;
+  /** Between cells of CSV. It is 0 where the values are JSON. */
+  readonly delimiter: number;
+}
+
 /** Turns rows into bytes in an `OutputBuffer`. It does no I/O. */
 export interface RowWriter {
   /** Loads the code that it needs. It is awaited before `begin`. */
@@ -29,6 +37,8 @@ export interface RowWriter {
   readonly independentRows: boolean;
   /** Whether it takes `Verbatim` values. */
   readonly copies?: boolean;
+  /** Present where the copier can write its rows too. */
+  readonly template?: RowTemplate | undefined;
   /** How many bytes at the start of each row part it from the row before. The first row must lose them. */
   readonly separatorLength?: number;
 }

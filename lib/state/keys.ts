@@ -10,7 +10,6 @@ import { powerOfTen } from '../values/decimal.js';
 import { comparatorFor, kindRank } from '../values/order.js';
 import { numberSpelledBy } from '../values/spelled.js';
 import { sortKeyCheck } from '../values/traps/misordered.js';
-import { isSampled } from '../values/traps/sampling.js';
 import type { List, Present, Settings, SqlMap, Value, Variant } from '../values/value.js';
 import { ownType, ownValue } from '../values/variant.js';
 
@@ -49,7 +48,6 @@ const scratchText = new Verbatim();
 export class KeyWriter {
   private readonly cellsAreNumbers: boolean;
   private readonly checks: readonly ((key: Value) => void)[];
-  private written = 0;
 
   constructor(
     private readonly parts: readonly KeyPart[],
@@ -64,10 +62,14 @@ export class KeyWriter {
         : [];
   }
 
+  /** Warns of an order that is surely not the one that was meant. */
+  check(row: OutputRow): void {
+    for (const [part, check] of this.checks.entries()) check(decoded(row[this.parts[part].index]));
+  }
+
   /** Gives the flags that the key's entry takes. */
   write(page: Page, row: OutputRow): number {
     const { parts } = this;
-    const isChecked = this.cellsAreNumbers && isSampled(this.written++);
     for (let part = 0; part < parts.length; part++) {
       const { index, type, descending, nullsFirst } = parts[part];
       const value = row[index];
@@ -75,7 +77,6 @@ export class KeyWriter {
         page.word(nullsFirst === false ? NULL_LAST : NULL_FIRST);
         continue;
       }
-      if (isChecked) this.checks[part](decoded(value));
       const start = page.end;
       this.present(page, type, value);
       if (descending) for (let at = start, { words, end } = page; at < end; at++) words[at] = ~words[at];
@@ -197,8 +198,7 @@ function decimalFor(value: number): [unscaled: bigint, scale: number] {
 
 export function writeTextKey(page: Page, text: string, tag = TEXT_TAG): void {
   scratch.length = 0;
-  scratch.text(text);
-  if (scratch.length !== text.length && /\p{Cs}/u.test(text)) writeWithSurrogates(text);
+  if (!scratch.wellFormedText(text)) writeWithSurrogates(text);
   writeBytesKey(page, scratchText.pointAt(scratch, 0, scratch.length, 0), tag);
 }
 

@@ -1,13 +1,13 @@
 import { type Backend, evaluatorFor, projectorFor } from '../../evaluate/index.js';
 import type { Cursor } from '../../formats/reader.js';
+import type { FieldSlot } from '../../formats/scanner/copier.js';
 import { JSON_TEXT, Verbatim } from '../../formats/verbatim.js';
 import type { OutputRow } from '../../formats/writer.js';
 import { sharing } from '../../optimizer/expressions/share-subexpressions.js';
 import { type Column, caseWhen, chain, type Expr, FALSE, TRUE } from '../../tree/expression.js';
 import type { Item } from '../../tree/plan.js';
 import { largerThan, mapChildren, termsOf } from '../../tree/traverse.js';
-import { isSampled } from '../../values/traps/sampling.js';
-import { spellsTime } from '../../values/traps/time-layouts.js';
+import { Sample } from '../../values/traps/sampling.js';
 import type { Settings, Value } from '../../values/value.js';
 import type { ByteCast } from './byte-casts.js';
 import { byteCastIn } from './byte-casts.js';
@@ -55,6 +55,12 @@ export class Bindings {
   bindGetter(column: Column, get: () => Value): void {
     this.layout.set(column.id, get);
     this.fields.delete(column.id);
+  }
+
+  /** Where the scanner notes an expression that is one of its fields. */
+  slotOf(expr: Expr): FieldSlot | undefined {
+    const field = expr.kind === 'column' ? this.fields.get(expr.id) : undefined;
+    return field?.cursor.slot?.(field.index);
   }
 
   /** Gives the first of the columns' new registers. */
@@ -181,8 +187,7 @@ export class Bindings {
     const signed = (test: () => Value): (() => Value) => (text?.negated ? negation(test) : test);
     const read = text ? cursor.test?.(index, text.test, signed(slow)) : cursor.number?.(index, slow);
     const fast = signed(read as () => Value);
-    const mayClash = text?.test.kind === 'equals' && text.test.texts.some(spellsTime);
-    return this.standIn(expr, column as Column, mayClash ? sampling(slow, fast) : fast);
+    return this.standIn(expr, column as Column, text?.test.kind === 'equals' ? sampling(slow, fast) : fast);
   }
 
   private castOnBytes(expr: Expr, { field: column, read }: ByteCast): Expr {
@@ -207,10 +212,10 @@ export class Bindings {
   }
 }
 
-/** Only the kernel warns of times in different layouts, so it is given a sample of the rows. */
+/** Only the kernel warns of an equality that cannot hold, so it is given a sample of the rows. */
 function sampling(kernel: () => Value, onBytes: () => Value): () => Value {
-  let row = 0;
-  return () => (isSampled(row++) ? kernel() : onBytes());
+  const sample = new Sample();
+  return () => (sample.picksNext() ? kernel() : onBytes());
 }
 
 function negation(test: () => Value): () => Value {

@@ -11,12 +11,16 @@ import { hashOfKey } from '../../state/hash.js';
 import { KeyWriter } from '../../state/keys.js';
 import { MatchKeyWriter } from '../../state/match-keys.js';
 import type { Expr } from '../../tree/expression.js';
+import { Sample } from '../../values/traps/sampling.js';
 import type { Settings, Value } from '../../values/value.js';
 
 /** Writes rows as the entries that a stage takes. */
 export class EntryWriter {
   /** What each row must hold. A column that is both key and value is there once. */
   readonly exprs: Expr[] = [];
+  /** Picks the rows whose order keys are checked, if there are such keys. */
+  readonly sample: Sample | undefined;
+  private readonly orders: KeyWriter[] = [];
   private readonly key: KeyWriter | MatchKeyWriter | undefined;
   private readonly isHashed: boolean;
   private readonly order: KeyWriter | undefined;
@@ -35,6 +39,7 @@ export class EntryWriter {
     this.key = stage.key && this.writerFor(stage.key);
     this.isHashed = stage.key !== undefined && stage.key.purpose !== 'order';
     this.order = stage.order && this.orderWriter(stage.order);
+    this.sample = this.orders.length > 0 ? new Sample() : undefined;
     const keys = this.exprs.length;
     this.values = stage.values.map((column) => this.indexOf(column));
     this.twice = this.values
@@ -45,6 +50,7 @@ export class EntryWriter {
   /** A row that could not come out is not written. */
   write(row: OutputRow): void {
     const { page, values, order } = this;
+    if (this.sample?.picksNext()) for (const writer of this.orders) writer.check(row);
     if (this.twice.length > 0) this.encodeOnce(row as (Value | Verbatim)[]);
     const at = page.open();
     page.closeKey(this.key ? this.key.write(page, row) : 0);
@@ -57,6 +63,14 @@ export class EntryWriter {
     if (order) writeWords(page, order, row);
     for (let index = 0; index < values.length; index++) writeValue(page, row[values[index]]);
     page.close();
+  }
+
+  /** The place of an expression in `exprs`. */
+  indexOf(expr: Expr): number {
+    const isSame = (other: Expr): boolean =>
+      other === expr || (other.kind === 'column' && expr.kind === 'column' && other.id === expr.id);
+    const index = this.exprs.findIndex(isSame);
+    return index < 0 ? this.exprs.push(expr) - 1 : index;
   }
 
   private encodeOnce(row: (Value | Verbatim)[]): void {
@@ -93,11 +107,8 @@ export class EntryWriter {
       descending,
       nullsFirst,
     }));
-    return new KeyWriter(parts, 'order', this.settings, ordersAllRows);
-  }
-
-  private indexOf(expr: Expr): number {
-    const index = this.exprs.indexOf(expr);
-    return index < 0 ? this.exprs.push(expr) - 1 : index;
+    const writer = new KeyWriter(parts, 'order', this.settings, ordersAllRows);
+    this.orders.push(writer);
+    return writer;
   }
 }

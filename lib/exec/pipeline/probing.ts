@@ -2,6 +2,7 @@ import { DOUBTFUL, HASH, MATCHED, SHAPE, UNMATCHABLE } from '../../batch/entry.j
 import { HeldRow } from '../../batch/held-row.js';
 import { Page } from '../../batch/page.js';
 import { rowError } from '../../errors/error.js';
+import type { Copier } from '../../formats/scanner/copier.js';
 import type { OutputRow } from '../../formats/writer.js';
 import { nextInRing } from '../../operators/join/table.js';
 import type { Probe } from '../../physical/plan.js';
@@ -9,14 +10,17 @@ import { pageOf, positionOf, type Ref } from '../../state/arena.js';
 import { hashOfKey } from '../../state/hash.js';
 import type { KeyIndex } from '../../state/key-table.js';
 import { MatchKeyWriter } from '../../state/match-keys.js';
-import type { Settings, Value } from '../../values/value.js';
-import type { Action, Bindings } from './bindings.js';
+import type { Value } from '../../values/value.js';
+import type { Action } from './bindings.js';
+import type { Sources } from './copying.js';
+import { Copying } from './copying.js';
 import type { Loop } from './generating.js';
 
 /** Pairs the current row with the rows of a join's table. */
 export class Probing implements Loop {
   private readonly registers: Value[];
   private readonly gatherKey: (registers: readonly Value[]) => OutputRow;
+  private readonly copying: Copying | undefined;
   private readonly keyWriter: MatchKeyWriter;
   private readonly key = new Page();
   private readonly held: HeldRow;
@@ -35,15 +39,19 @@ export class Probing implements Loop {
   constructor(
     private readonly probe: Probe,
     private readonly table: KeyIndex,
-    bindings: Bindings,
-    settings: Settings,
+    sources: Sources,
   ) {
+    const { bindings, settings } = sources;
     const { key, gate, residue, mark } = probe;
     this.registers = bindings.registers;
-    this.gatherKey = bindings.gather(
-      key.map(({ expr }) => expr),
-      'text as bytes',
-    );
+    const copying = Copying.ofProbes(key, sources);
+    this.copying = copying;
+    this.gatherKey = copying
+      ? (registers) => copying.row(registers)
+      : bindings.gather(
+          key.map(({ expr }) => expr),
+          'text as bytes',
+        );
     this.keyWriter = new MatchKeyWriter(
       key.map((part, index) => ({ ...part, index })),
       settings,
@@ -78,7 +86,8 @@ export class Probing implements Loop {
   }
 
   private find(): Ref {
-    const { key } = this;
+    const { key, copying } = this;
+    if (copying?.copy(this.registers, 1)) return this.findCopied(copying.copier);
     const values = this.gatherKey(this.registers);
     key.length = 0;
     key.open();
@@ -87,6 +96,14 @@ export class Probing implements Loop {
     key.closeKey(0);
     key.words[HASH] = hashOfKey(key.words, 0);
     return this.table.find(key.words, 0);
+  }
+
+  private findCopied(copier: Copier): Ref {
+    const words = copier.window.ints;
+    const at = copier.start >> 2;
+    copier.length = 0;
+    this.flags = words[at + SHAPE] & UNMATCHABLE;
+    return this.flags === 0 ? this.table.find(words, at) : 0;
   }
 
   private moveToMatch(): boolean {

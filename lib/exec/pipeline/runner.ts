@@ -1,30 +1,24 @@
-import { Batch, type ObjectRows } from '../../batch/batch.js';
+import { Batch } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
 import { isRowError, type SqlxError } from '../../errors/error.js';
 import { checkTime } from '../../errors/time-limit.js';
 import { type Backend, compileFunction } from '../../evaluate/compile.js';
 import type { Cursor } from '../../formats/reader.js';
-import type { OutputRow } from '../../formats/writer.js';
 import type { Pipeline, Stage, Step } from '../../physical/plan.js';
+import { exprsOfSink } from '../../physical/tail.js';
 import type { Cutoff } from '../../state/cutoff.js';
 import type { KeyIndex } from '../../state/key-table.js';
 import type { Expr } from '../../tree/expression.js';
+import { type Column, columnsIn } from '../../tree/expression.js';
 import type { Item } from '../../tree/plan.js';
 import { isChecked } from '../../tree/plan.js';
-
 import type { Settings, Value } from '../../values/value.js';
-import { type Action, Bindings, type Passing } from './bindings.js';
-import { EntryWriter } from './entry-writer.js';
+import { type Action, Bindings } from './bindings.js';
+import type { ResultTarget } from './emitter.js';
+import { Emitter } from './emitter.js';
 import { Generating, type Loop } from './generating.js';
 import { Probing } from './probing.js';
 import type { RowTimer, TimeBudget } from './timing.js';
-
-/** Where the rows of the result are written. */
-export interface ResultTarget {
-  readonly output: Page | ObjectRows;
-  readonly passing: Passing;
-  write(row: OutputRow): void;
-}
 
 export interface RunnerContext {
   readonly settings: Settings;
@@ -65,8 +59,9 @@ export class Runner {
   private readonly registers: Value[];
   private readonly passes: Action;
   private readonly levels: Level[] = [];
-  private readonly gather: (registers: readonly Value[]) => OutputRow;
-  private readonly target: Pick<ResultTarget, 'write'>;
+  private readonly emitter: Emitter;
+  /** How many records after the current one may be written with it. It is 0 where any step must see them. */
+  private readonly more: number;
   private readonly fullAt: number;
   private readonly rollsBack: boolean;
   private readonly timer: RowTimer | undefined;
@@ -85,8 +80,9 @@ export class Runner {
   ) {
     const { settings, backend, result } = context;
     const { sink } = pipeline;
-    const { steps, results } = withResults(pipeline);
+    const { steps, exprOf } = withoutLastCompute(pipeline);
     const bindings = new Bindings(backend, settings);
+    const sources = { records: rows.cursor.scanned, bindings, settings };
     this.registers = bindings.registers;
     this.timer = context.budget?.timerFor(pipeline.source.kind === 'scan' ? 'records' : 'rows');
 
@@ -99,7 +95,7 @@ export class Runner {
       else {
         loops.push(
           step.kind === 'probe'
-            ? new Probing(step, context.tableOf(step.table), bindings, settings)
+            ? new Probing(step, context.tableOf(step.table), sources)
             : new Generating(step, bindings),
         );
         stretches.push([]);
@@ -108,24 +104,17 @@ export class Runner {
     this.passes = fused(stretches[0], backend);
     this.levels = loops.map((loop, index) => ({ loop, passes: fused(stretches[index + 1], backend) }));
 
-    if (sink.kind === 'result') {
-      this.batch = new Batch(result.output);
-      this.target = result;
-      this.gather = bindings.gather(results, result.passing);
-    } else {
-      const page = new Page();
-      page.keepsObjects = result.passing === 'objects';
-      const writer = new EntryWriter(
-        sink,
-        page,
-        sink.keepsOrigin ? rows.cursor : undefined,
-        settings,
-        context.cutoffOf(sink),
-      );
-      this.batch = new Batch(page);
-      this.target = writer;
-      this.gather = bindings.gather(writer.exprs, 'text as bytes');
-    }
+    this.more =
+      loops.length === 0 && stretches[0].every(({ test, action }) => !test && !action) ? BATCH_RECORDS : 0;
+    this.emitter =
+      sink.kind === 'result'
+        ? Emitter.toResult(result, sink.columns.map(exprOf), sources)
+        : Emitter.toStage(sink, exprOf, sources, {
+            cursor: rows.cursor,
+            cutoff: context.cutoffOf(sink),
+            keepsObjects: result.passing === 'objects',
+          });
+    this.batch = new Batch(this.emitter.output);
     this.fullAt = this.batch.output instanceof Page ? BATCH_BYTES : BATCH_OBJECTS;
     // A result's writer takes back a row that fails, and keeps what else it has written, such as a header.
     this.rollsBack = sink.kind !== 'result' || loops.length > 0;
@@ -143,6 +132,8 @@ export class Runner {
         if (!isRowError(error)) throw error;
         this.refuse(error);
         if (this.context.failsFast) return false;
+      } finally {
+        this.emitter.flush();
       }
     }
   }
@@ -159,10 +150,10 @@ export class Runner {
   }
 
   private run(fullAt: number, lastRecord: number): boolean {
-    const { batch, rows, registers, levels } = this;
+    const { batch, rows, registers, levels, emitter } = this;
     const { output } = batch;
     while (output.length < fullAt && batch.records < lastRecord) {
-      this.lengthBefore = output.length;
+      if (this.rollsBack) this.lengthBefore = emitter.length;
       this.rowsBefore = batch.rows;
       if (this.depth < 0) {
         batch.records++;
@@ -173,7 +164,9 @@ export class Runner {
         this.timer?.nextRow();
         if (!this.passes(registers)) continue;
         if (levels.length === 0) {
-          this.emit();
+          const count = emitter.emit(this.more);
+          batch.rows += count;
+          batch.records += count - 1;
           continue;
         }
         levels[0].loop.open();
@@ -185,8 +178,8 @@ export class Runner {
   }
 
   private fanOut(fullAt: number): void {
-    const { levels, registers } = this;
-    const { output } = this.batch;
+    const { batch, levels, registers, emitter } = this;
+    const { output } = batch;
     let { depth } = this;
     while (depth >= 0 && output.length < fullAt) {
       const { loop, passes } = levels[depth];
@@ -194,20 +187,16 @@ export class Runner {
       if (!loop.next()) depth--;
       else if (!passes(registers)) continue;
       else if (depth + 1 < levels.length) levels[++depth].loop.open();
-      else this.emit();
+      else batch.rows += emitter.emit(0);
     }
     this.depth = depth;
-  }
-
-  private emit(): void {
-    this.target.write(this.gather(this.registers));
-    this.batch.rows++;
   }
 
   private refuse({ code, reason, details }: SqlxError): void {
     const { batch } = this;
     const { cursor } = this.rows;
     this.depth = -1;
+    this.emitter.flush();
     if (this.rollsBack) batch.output.length = this.lengthBefore;
     batch.rows = this.rowsBefore;
     const { hint, field, cause, line = cursor.line, record = cursor.raw() } = details;
@@ -216,15 +205,26 @@ export class Runner {
   }
 }
 
-/** A last step that computes the result is left to the writer's side, where a value may stay bytes. */
-function withResults({ steps, sink }: Pipeline): { steps: readonly Step[]; results: readonly Expr[] } {
+/** A last step that computes what the sink takes is left to the emitter, where a value may stay bytes. */
+function withoutLastCompute({ steps, sink }: Pipeline): {
+  steps: readonly Step[];
+  exprOf(taken: Expr): Expr;
+} {
   const last = steps.at(-1);
-  if (sink.kind !== 'result') return { steps, results: [] };
-  const isOnce = ({ column }: Item): boolean =>
-    sink.columns.filter(({ id }) => id === column.id).length === 1;
-  if (last?.kind !== 'compute' || !last.items.every(isOnce)) return { steps, results: sink.columns };
+  const taken = exprsOfSink(sink);
+  const uses = new Map<number, number>();
+  for (const { id } of taken.flatMap(columnsIn)) uses.set(id, (uses.get(id) ?? 0) + 1);
+  // An entry's writer computes a column once, however often it takes it.
+  const isComputedOnce = ({ column }: Item): boolean =>
+    sink.kind === 'result' ? uses.get(column.id) === 1 : uses.has(column.id);
+  if (
+    last?.kind !== 'compute' ||
+    !last.items.every(isComputedOnce) ||
+    taken.some(({ kind }) => kind !== 'column')
+  )
+    return { steps, exprOf: (expr) => expr };
   const exprs = new Map(last.items.map(({ column, expr }) => [column.id, expr]));
-  return { steps: steps.slice(0, -1), results: sink.columns.map((column) => exprs.get(column.id) ?? column) };
+  return { steps: steps.slice(0, -1), exprOf: (column) => exprs.get((column as Column).id) ?? column };
 }
 
 /** The steps between two loops. */

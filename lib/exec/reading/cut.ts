@@ -1,6 +1,7 @@
 // Cuts sources into splits. For threads each ends where a line does, since a record most likely starts there.
 
 import type { StreamLayout } from '../../formats/format.js';
+import { copyInto } from '../../platform/bytes.js';
 import { LINE_FEED } from '../../values/json/characters.js';
 import type { Files } from '../host.js';
 import { startOf } from './bookmark.js';
@@ -83,9 +84,9 @@ export class LineCutter {
 
     const { rest } = this;
     const before = rest?.bytes.length ?? 0;
-    const joined = new Uint8Array(this.allocate(before + whole), 0, before + whole);
-    if (rest) joined.set(rest.bytes);
-    joined.set(bytes.subarray(0, whole), before);
+    const joined = Buffer.from(this.allocate(before + whole), 0, before + whole);
+    if (rest) copyInto(joined, 0, rest.bytes);
+    copyInto(joined, before, bytes.subarray(0, whole));
     const end = chunk.offset + whole;
     this.rest =
       whole < bytes.length

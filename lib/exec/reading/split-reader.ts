@@ -5,6 +5,7 @@ import type { FieldTest, PartReader, StreamLayout } from '../../formats/format.j
 import { inputNamed } from '../../formats/index.js';
 import { addPartition } from '../../formats/partition.js';
 import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader.js';
+import { copyInto } from '../../platform/bytes.js';
 import type { Settings } from '../../values/value.js';
 import type { Files } from '../host.js';
 import { type Sightings, sightingsOf } from '../observer.js';
@@ -153,10 +154,10 @@ export class SplitReader {
     return true;
   }
 
-  private fill(room: Uint8Array, split: Split & { offset: number }, offset: number): number {
+  private fill(room: Buffer, split: Split & { offset: number }, offset: number): number {
     if (split.kind !== 'bytes')
       return (this.context.files as Files).read(split.source.file?.handle as number, room, offset);
-    room.set(split.bytes.subarray(offset - split.offset, offset - split.offset + room.length));
+    copyInto(room, 0, split.bytes.subarray(offset - split.offset, offset - split.offset + room.length));
     return room.length;
   }
 

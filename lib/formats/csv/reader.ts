@@ -4,6 +4,7 @@ import type { Value } from '../../values/value.js';
 import { type ColumnPlace, cellReader, placesOf } from '../cells.js';
 import type { ByteReader, ReaderOptions, TextTest, WantedField } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
+import type { FieldSlot, ScannedRecords } from '../scanner/copier.js';
 import { END, START, WHOLE } from '../scanner/numbers.js';
 import { textReaderFor } from '../scanner/text-slicer.js';
 import { TEXT, Verbatim } from '../verbatim.js';
@@ -32,6 +33,10 @@ class CsvReader extends CsvRecords implements ByteReader {
       ? layout.names.keys()
       : sources.filter((source) => typeof source === 'number');
     super(layout, new Set(columns), options);
+  }
+
+  get scanned(): ScannedRecords {
+    return this;
   }
 
   hasSeen(index: number): boolean {
@@ -96,6 +101,11 @@ class CsvReader extends CsvRecords implements ByteReader {
       if (kind === NULL_CELL || kind >= QUOTED_WITH_PAIRS || start === end) return slow();
       return verbatim.pointAt(window, start, end, TEXT);
     };
+  }
+
+  slot(index: number): FieldSlot | undefined {
+    const offset = this.cellWhere(index, isText);
+    return offset === undefined ? undefined : { offset, isNested: false };
   }
 
   private staysText(type: SqlType): boolean {

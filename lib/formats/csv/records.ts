@@ -7,6 +7,7 @@ import { textStart } from '../byte-order-mark.js';
 import type { InputWindow } from '../input-window.js';
 import { invalidEncoding, refuseRow } from '../problems.js';
 import { type ReaderOptions, textOrBytes } from '../reader.js';
+import type { CopierExports, ScannedRecords } from '../scanner/copier.js';
 import { END, START } from '../scanner/numbers.js';
 import { TEXT, Verbatim } from '../verbatim.js';
 import { parseCells, spellingsAt } from './cells.js';
@@ -23,13 +24,15 @@ import { CARRIAGE_RETURN, findLineEnd, LINE_FEED } from './syntax.js';
  * Steps through a source's records. The scanner takes them in batches; one that it declines is
  * framed and parsed here, which is also the only place where a record is refused.
  */
-export class CsvRecords {
+export class CsvRecords implements ScannedRecords {
+  readonly isJson = false;
+  readonly window: InputWindow;
+  readonly recordLength: number;
+  /** The current record's entry in the scanner's table. */
+  record: number;
   nextLine: number;
 
   protected readonly scanner: CsvScanner;
-  protected readonly window: InputWindow;
-  /** The current record's entry in the scanner's table. */
-  protected record: number;
   /** The current record's cells, when the plain reader has parsed it. */
   protected parsed: readonly (string | null)[] = [];
 
@@ -37,7 +40,6 @@ export class CsvRecords {
   protected readonly marks: Marks;
   private readonly footer: Footer | undefined;
   private readonly headings: readonly Buffer[];
-  private readonly recordLength: number;
   private readonly whole = new Verbatim();
   private lastRecord = 0;
   /** The line that the entries' lines count from. */
@@ -74,6 +76,14 @@ export class CsvRecords {
     return this.baseLine + this.window.ints[this.record + LINE];
   }
 
+  get copier(): CopierExports | undefined {
+    return this.record === this.scanner.parsedRecord ? undefined : this.scanner.exports;
+  }
+
+  get lastPlainRecord(): number {
+    return this.lastRecord;
+  }
+
   get offset(): number {
     return this.window.start + this.window.shift;
   }
@@ -92,7 +102,7 @@ export class CsvRecords {
     return this.whole.pointAt(window, window.ints[record + START], window.ints[record + END], TEXT);
   }
 
-  reserve(size: number): Uint8Array {
+  reserve(size: number): Buffer {
     return this.window.reserve(size);
   }
 

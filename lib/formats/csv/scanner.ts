@@ -1,5 +1,6 @@
 import { InputWindow } from '../input-window.js';
 import type { InputOptions } from '../options.js';
+import type { CopierExports } from '../scanner/copier.js';
 import { loadScanner } from '../scanner/load.js';
 import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
 import type { CsvLayout } from './layout.js';
@@ -24,7 +25,7 @@ const FIRST_FREE = 512;
 const BATCH_LENGTH = 6144;
 const MAX_SIZE = 2 ** 31 - 1;
 
-interface Exports extends NumberExports {
+interface Exports extends NumberExports, CopierExports {
   setDialect(delimiter: number, padded: boolean, nullText: number, nullTextSize: number): void;
   setQuote(quote: number): void;
   setDeclined(heading: number, headingSize: number, comment: number, commentSize: number): void;
@@ -42,11 +43,11 @@ export class CsvScanner {
   readonly parsedRecord: number;
   readonly firstRecord: number;
   readonly batchSize: number;
+  exports: Exports | undefined;
   private readonly cellOffsets = FIRST_FREE;
   private readonly marks: Marks;
   /** The address and size of the text of NULL, of the header, and of what starts a comment. */
   private readonly texts: (readonly [address: number, size: number])[] = [];
-  private exports: Exports | undefined;
 
   constructor(
     private readonly layout: CsvLayout,

@@ -6,6 +6,7 @@ import type { OutputBuffer } from '../output-buffer.js';
 import { Columns, type TextColumn } from '../text/columns.js';
 import { isNumeral } from '../text/numbers.js';
 import { decoded, Verbatim } from '../verbatim.js';
+import type { RowTemplate } from '../writer.js';
 import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '../writer.js';
 import type { CsvLayout } from './layout.js';
 import { CARRIAGE_RETURN, COMMA, LINE_FEED, SEPARATORS, SPACE, TAB } from './syntax.js';
@@ -64,6 +65,12 @@ class DelimitedWriter implements RowWriter {
     this.independentRows = this.columns.fixed;
     this.copies = this.columns.fixed && !style.forSpreadsheet;
     this.output = options.output;
+  }
+
+  get template(): RowTemplate | undefined {
+    const { delimiter } = this.style;
+    const prefixes = this.columns.list.map((_, index) => (index === 0 ? '' : String.fromCharCode(delimiter)));
+    return this.copies ? { prefixes, suffix: '\n', delimiter } : undefined;
   }
 
   begin(): void {

@@ -20,6 +20,7 @@ import {
   type WantedField,
 } from '../reader.js';
 import { bytesMatcher } from '../scanner/bytes.js';
+import type { FieldSlot, ScannedRecords } from '../scanner/copier.js';
 import { END, START } from '../scanner/numbers.js';
 import { type TextSlicer, textReaderFor } from '../scanner/text-slicer.js';
 import { JSON_TEXT, PLAIN, TEXT, Verbatim } from '../verbatim.js';
@@ -64,6 +65,11 @@ export class JsonReader implements ByteReader {
         : new RootFramer(this.window, options.maxRecordSize, options.root);
     this.routes = routes.map((route) => route.map((index) => index * SLOT_LENGTH));
     this.unseen = [...fields.keys()];
+    this.scanner.isWatched = fields.length > 0;
+  }
+
+  get scanned(): ScannedRecords {
+    return this.scanner;
   }
 
   get line(): number {
@@ -82,7 +88,7 @@ export class JsonReader implements ByteReader {
     return this.framer.resumable;
   }
 
-  reserve(size: number): Uint8Array {
+  reserve(size: number): Buffer {
     return this.window.reserve(size);
   }
 
@@ -185,9 +191,15 @@ export class JsonReader implements ByteReader {
     };
   }
 
+  slot(index: number): FieldSlot | undefined {
+    if (!this.isUntyped(index)) return undefined;
+    return { offset: this.slotOf(index), isNested: this.fields[index].path.length > 1 };
+  }
+
   private readOn(): boolean {
     const { framer } = this;
     this.isScanned = false;
+    this.scanner.copier = undefined;
     if (!framer.seek()) return false;
     // The scanner sees a record when it starts, and once more when it is whole, never once a chunk.
     const { isWaiting } = framer;
@@ -211,6 +223,7 @@ export class JsonReader implements ByteReader {
   private noteSeen(): void {
     if (this.unseen.some((index) => this.has(index)))
       this.unseen = this.unseen.filter((index) => !this.has(index));
+    this.scanner.isWatched = this.unseen.length > 0;
     if (this.unseen.length > 0 && this.sample.wantsNext()) {
       this.sample.add(this.isScanned ? this.variantOf(0) : this.parsed);
     }

@@ -91,7 +91,7 @@ class Rows {
     return textOrBytes(this.window.bytes.subarray(start, end));
   }
 
-  reserve(size: number): Uint8Array {
+  reserve(size: number): Buffer {
     return this.window.reserve(size);
   }
 

@@ -1,11 +1,12 @@
 import { isUtf8 } from '../../platform/utf8.js';
 import { InputWindow } from '../input-window.js';
+import type { CopierExports, ScannedRecords } from '../scanner/copier.js';
 import { loadScanner } from '../scanner/load.js';
 import { BatchNumbers, type NumberExports } from '../scanner/numbers.js';
 import type { WantedName } from './wanted.js';
 
 /** The exports of `assembly/json.ts`. */
-interface Exports extends NumberExports {
+interface Exports extends NumberExports, CopierExports {
   configure(root: number, recordSize: number, output: number, outputEnd: number, maxRecordSize: number): void;
   scan(start: number, stop: number, inArray: boolean): number;
   scannedEnd(): number;
@@ -31,7 +32,12 @@ const MAX_INT32 = 2 ** 31 - 1;
 const FOREIGN_LETTER = /(?!\p{ASCII})(?:\p{Cased}|\p{Cs}|\u0307)/u;
 
 /** Runs the WebAssembly scanner on a batch of records at a time, and steps through what it found. */
-export class Scanner {
+export class Scanner implements ScannedRecords {
+  readonly isJson = true;
+  readonly recordLength: number;
+  copier: CopierExports | undefined;
+  /** Whether the reader must look at each record, whatever its text. */
+  isWatched = true;
   readonly window: InputWindow;
   readonly numbers: BatchNumbers;
   /** The index in the window's `ints` of the current record's first slot. */
@@ -43,7 +49,6 @@ export class Scanner {
   private exports: Exports | null | undefined;
   private readonly output: number;
   private readonly outputEnd: number;
-  private readonly recordLength: number;
   private lastRecord = 0;
   private firstLine = 0;
 
@@ -64,6 +69,10 @@ export class Scanner {
     return this.firstLine + this.window.ints[this.record + LINE];
   }
 
+  get lastPlainRecord(): number {
+    return this.isValidText && !this.isWatched ? this.lastRecord : this.record;
+  }
+
   /**
    * Reads sound records from the window's start, and moves to the first. Gives where they end and
    * how many line ends they hold, or undefined if it declines the first.
@@ -79,6 +88,7 @@ export class Scanner {
     this.record = this.output / 4;
     this.lastRecord = this.record + (count - 1) * this.recordLength;
     this.numbers.begin(this.exports, this.lastRecord + this.recordLength);
+    this.copier = this.exports;
     this.firstLine = line;
     const scannedEnd = this.exports.scannedEnd();
     this.isValidText = isUtf8(bytes.subarray(start, scannedEnd));

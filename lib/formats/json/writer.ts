@@ -4,6 +4,7 @@ import { jsonTextFor } from '../../values/json/write.js';
 import type { Settings, Value } from '../../values/value.js';
 import type { OutputBuffer } from '../output-buffer.js';
 import { decoded, JSON_TEXT, PLAIN, Verbatim } from '../verbatim.js';
+import type { ResultShape, RowTemplate } from '../writer.js';
 import { type OutputRow, printsBare, type RowWriter, type WriterOptions } from '../writer.js';
 
 interface Member {
@@ -19,6 +20,7 @@ export function ndjsonWriter(options: WriterOptions): RowWriter {
   return {
     independentRows: true,
     copies: true,
+    template: templateOf(options.shape, '', '\n'),
     begin() {},
     write(row) {
       writeObject(row, output.length);
@@ -36,6 +38,7 @@ export function jsonArrayWriter(options: WriterOptions): RowWriter {
     independentRows: true,
     separatorLength: 1,
     copies: true,
+    template: templateOf(options.shape, ',\n', ''),
     begin() {
       output.text('[');
     },
@@ -51,22 +54,29 @@ export function jsonArrayWriter(options: WriterOptions): RowWriter {
   };
 }
 
+function prefixesOf(shape: ResultShape): string[] {
+  if (shape.kind === 'records') return [''];
+  return shape.columns.map(({ name }, index) => `${index ? ',' : '{'}${JSON.stringify(name)}:`);
+}
+
+function templateOf(shape: ResultShape, before: string, after: string): RowTemplate {
+  const prefixes = prefixesOf(shape).map((prefix, index) => (index === 0 ? before + prefix : prefix));
+  return { prefixes, suffix: shape.kind === 'columns' ? `}${after}` : after, delimiter: 0 };
+}
+
 /** Writes a row as an object. If that fails, it drops all output from `rowStart` on. */
 function objectWriter({
   shape,
   output,
   settings,
 }: WriterOptions): (row: OutputRow, rowStart: number) => void {
-  const member = (prefix: string, type: SqlType): Member => ({
-    prefix: new Verbatim(prefix),
-    write: valueWriter(type, output, settings),
-  });
-  const members =
-    shape.kind === 'records'
-      ? [member('', VARIANT)]
-      : shape.columns.map(({ name, type }, index) =>
-          member(`${index ? ',' : '{'}${JSON.stringify(name)}:`, type),
-        );
+  const types = shape.kind === 'records' ? [VARIANT] : shape.columns.map(({ type }) => type);
+  const members = prefixesOf(shape).map(
+    (prefix, index): Member => ({
+      prefix: new Verbatim(prefix),
+      write: valueWriter(types[index], output, settings),
+    }),
+  );
   if (members.length === 0) return () => output.text('{}');
   const hasBraces = shape.kind === 'columns';
 

@@ -70,7 +70,7 @@ export class LineRecords {
     return this.whole.pointAt(this.window, this.start, this.stop, TEXT);
   }
 
-  reserve(size: number): Uint8Array {
+  reserve(size: number): Buffer {
     return this.window.reserve(size);
   }
 

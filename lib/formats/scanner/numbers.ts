@@ -5,11 +5,11 @@ import type { InputWindow } from '../input-window.js';
 // A slot of either scanner begins as `Span` does in assembly/numbers.ts. These count 32-bit integers.
 export const START = 0;
 export const END = 1;
-const FORM = 3;
-const NUMBER = 4;
+export const FORM = 3;
+export const NUMBER = 4;
 
 /** A slot's form. A plain number is `-?digits[.digits]` with at most 15 digits, and is not tiny or -0. */
-const UNREAD = 0;
+export const UNREAD = 0;
 export const WHOLE = 1;
 export const FRACTION = 2;
 /** Its fraction ends in a zero, which JavaScript would not print. */

@@ -4,6 +4,8 @@
 
 // An access log is delimited text too, and shares this module.
 export { scanAccessLog } from './access-log';
+export { copyEntries } from './copy-entries';
+export { copyRows } from './copy-rows';
 export { readNumbers } from './numbers';
 
 const TAB: u32 = 0x09;

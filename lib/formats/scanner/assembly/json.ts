@@ -37,6 +37,8 @@ import {
   skipWhitespace,
 } from './json-tokens';
 
+export { copyEntries } from './copy-entries';
+export { copyRows } from './copy-rows';
 export { readNumbers } from './numbers';
 
 /** Deeper records are declined, so the plain reader alone applies the limit on nesting. */

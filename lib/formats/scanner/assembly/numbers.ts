@@ -1,9 +1,9 @@
 // Reads one field's numbers for a whole batch. In JavaScript, one at a time, they cost more than
 // the rest of a simple query. See formats/scanner/numbers.ts.
 
-const WHOLE: u32 = 1;
-const FRACTION: u32 = 2;
-const PADDED_FRACTION: u32 = 3;
+export const WHOLE: u32 = 1;
+export const FRACTION: u32 = 2;
+export const PADDED_FRACTION: u32 = 3;
 const OTHER: u32 = 4;
 
 const MINUS: u32 = 0x2d;
@@ -38,6 +38,12 @@ export function readNumbers(first: usize, end: usize, stride: usize): void {
     const span = changetype<Span>(at);
     if (!inline.always(readShortNumber(span))) readNumber(span);
   }
+}
+
+/** Reads one span, unless that has been done. */
+export function formOf(span: Span): u32 {
+  if (span.form === 0 && !inline.always(readShortNumber(span))) readNumber(span);
+  return span.form;
 }
 
 /** Up to eight digits and points are read at once, with no branch on how many there are. */

@@ -1,0 +1,3 @@
+export function copyInto(target: Buffer, at: number, source: Uint8Array): void {
+  target.set(source, at);
+}
