@@ -10,6 +10,7 @@ import { BLOCK_SIZE } from '../exec/reading/split.js';
 import type { Statement } from '../exec/statement.js';
 import { NODE_HOST } from '../hosts/node/host.js';
 import { ioError } from '../hosts/node/io-error.js';
+import { PipeReader } from '../hosts/node/pipe.js';
 import { sourcesAt } from '../hosts/node/source.js';
 import type { Plan } from '../tree/plan.js';
 import { someNode } from '../tree/traverse.js';
@@ -40,6 +41,8 @@ function readableSourcesAt(path: string, encoding: string | undefined): ByteSour
 
 function standardInput(encoding: string | undefined): ByteSource {
   const stats = fstatSync(STDIN);
+  if (stats.isFIFO() || stats.isSocket())
+    return new PipeSource(undefined, new PipeReader(STDIN), encoding, NODE_HOST);
   // `process.stdin` reads a file in small pieces, and takes a directory for an empty stream.
   const stream =
     stats.isFile() || stats.isDirectory()

@@ -54,7 +54,7 @@ export const DEFAULT_TUNING: Tuning = {
   backend: 'generated',
   scanner: true,
   optimized: true,
-  splitSize: 1024 * 1024,
+  splitSize: 2 * 1024 * 1024,
   bytesForThreads: 16 * 1024 * 1024,
   awaitThreads: false,
   leastSpill: 256 * 1024,

@@ -3,7 +3,7 @@ const PAGE = 64 * 1024;
 const PADDING = 128;
 /** Growing detaches a buffer, after which V8 checks every access to any typed array. Most runs never grow. */
 const USUAL_SIZE = 1024 * 1024;
-const WORKSPACE = 192 * 1024;
+const WORKSPACE = 256 * 1024;
 const ALIGNMENT = 16;
 
 /**

@@ -1,5 +1,5 @@
 import type { Field, SqlType } from '../types/types.js';
-import type { Settings, Value } from '../values/value.js';
+import type { Present, Settings, Value } from '../values/value.js';
 import type { OutputBuffer } from './output-buffer.js';
 import type { Verbatim } from './verbatim.js';
 
@@ -15,6 +15,9 @@ export interface RowTemplate {
   readonly suffix: string;
   /** Between cells of CSV. It is 0 where the values are JSON. */
   readonly delimiter: number;
+  readonly output: OutputBuffer;
+  /** Writes one column's value alone. */
+  writeValue(index: number, value: Present | Verbatim): void;
 }
 
 /** Turns rows into bytes in an `OutputBuffer`. It does no I/O. */

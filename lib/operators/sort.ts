@@ -19,7 +19,7 @@ export class Sort implements Operator {
   }
 
   take(entries: Entries): void {
-    while (entries.next()) this.sorter.add(entries.page, entries.at);
+    this.sorter.addAll(entries);
   }
 
   end(): void {

@@ -98,7 +98,7 @@ export class TopPerKey implements KeyedOperator {
     for (let index = 0; index < count; index++) {
       const { words } = pageOf(keys.pages, found[index]);
       const worst = words[positionOf(found[index]) + words[positionOf(found[index]) + SIZE] + WORST];
-      if (worst !== 0) keys.warmed |= touch(this.rows.pages, worst);
+      if (worst !== 0) keys.warmed |= touch(this.rows.pages, worst, this.rows.usualSize);
     }
     for (let index = 0; index < count; at += page.words[at + SIZE], index++)
       this.offer(pageOf(keys.pages, found[index]).words, positionOf(found[index]), page, at);

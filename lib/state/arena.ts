@@ -1,9 +1,11 @@
 import { SIZE } from '../batch/entry.js';
-import { Page } from '../batch/page.js';
+import { type Entries, Page } from '../batch/page.js';
 import { PADDING } from '../formats/verbatim.js';
 import { PAGE_SIZE, type Share } from './memory.js';
 
 const FIRST_PAGE_SIZE = 512;
+/** Three reads cover this many words. The processor fetches what follows by itself. */
+const MOST_TOUCHED = 40;
 const POSITION_BITS = Math.log2(PAGE_SIZE / 4);
 const POSITION_MASK = (1 << POSITION_BITS) - 1;
 
@@ -21,18 +23,35 @@ export function pageOf(pages: readonly Page[], ref: Ref): Page {
 /** Entries that stay where they are put, in pages that double in size up to a limit. */
 export class Arena {
   pages: Page[] = [];
+  /** How much of an entry is worth a `touch`, going by the last. */
+  usualSize = 1;
   private bytes = 0;
   private attachedBytes = 0;
 
   constructor(private readonly share: Share) {}
 
   add(from: Page, at: number): Ref {
-    const position = this.pageWithRoom(4 * from.words[at + SIZE]).add(from, at);
+    const size = from.words[at + SIZE];
+    const position = this.pageWithRoom(4 * size).add(from, at);
+    this.usualSize = Math.min(size, MOST_TOUCHED);
     const attachment = from.attachments.size > 0 && from.attachments.get(at);
     if (attachment) {
       this.attachedBytes += attachment.bytes;
       this.share.addOnHeap(attachment.bytes);
     }
+    return (this.pages.length << POSITION_BITS) | position;
+  }
+
+  /** Adds as many of the coming entries as one page has room for, in one copy, and gives the first's ref. They must have no attachments. */
+  addSome(entries: Entries): Ref {
+    const { page: from, following: start, end } = entries;
+    const page = this.pageWithRoom(4 * from.words[start + SIZE]);
+    const last = start + (page.room >> 2);
+    do entries.next();
+    while (entries.following < end && entries.following + from.words[entries.following + SIZE] <= last);
+    const position = page.end;
+    page.append(from.bytes.subarray(4 * start, 4 * entries.following));
+    this.usualSize = Math.min(from.words[start + SIZE], MOST_TOUCHED);
     return (this.pages.length << POSITION_BITS) | position;
   }
 
@@ -57,16 +76,13 @@ export class Arena {
   }
 }
 
-const CACHE_LINE_WORDS = 16;
-
-/** Brings the start of an entry into the processor's cache. What it gives must be kept, or V8 drops the reads. */
-export function touch(pages: readonly Page[], ref: Ref): number {
+/**
+ * Brings about `size` words of an entry into the processor's cache. What it gives must be kept, or V8 drops
+ * the reads. Its own size would have to be waited for.
+ */
+export function touch(pages: readonly Page[], ref: Ref, size: number): number {
   const { words } = pageOf(pages, ref);
   const at = positionOf(ref);
-  const last = words.length - 1;
-  return (
-    words[at] |
-    words[Math.min(at + CACHE_LINE_WORDS, last)] |
-    words[Math.min(at + 2 * CACHE_LINE_WORDS - 4, last)]
-  );
+  const last = Math.min(at + size, words.length) - 1;
+  return words[at] | words[(at + last) >> 1] | words[last];
 }

@@ -113,7 +113,9 @@ export class KeyTable extends KeyIndex {
       while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + 2) & mask;
       ahead[index] = slots[slot + 1];
     }
-    for (let index = 0; index < count; index++) if (ahead[index] !== 0) read |= touch(pages, ahead[index]);
+    const { usualSize } = this.arena;
+    for (let index = 0; index < count; index++)
+      if (ahead[index] !== 0) read |= touch(pages, ahead[index], usualSize);
     this.warmed = read;
   }
 

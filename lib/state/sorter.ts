@@ -1,4 +1,6 @@
-import { type EntryCursor, type EntrySink, Page } from '../batch/page.js';
+import { SIZE } from '../batch/entry.js';
+import { type Entries, type EntryCursor, type EntrySink, Page } from '../batch/page.js';
+import type { Ref } from './arena.js';
 import { Arena, pageOf, positionOf, touch } from './arena.js';
 import { Cutoff } from './cutoff.js';
 import type { Share } from './memory.js';
@@ -30,14 +32,18 @@ export class Sorter implements EntrySink {
 
   add(page: Page, at: number): void {
     if (this.cutoff.refuses(page, at)) return;
-    if (this.count === this.refs.length) {
-      const refs = new Int32Array(2 * this.count);
-      refs.set(this.refs);
-      this.refs = refs;
-    }
-    this.refs[this.count++] = this.arena.add(page, at);
-    this.share.add(REF_BYTES);
+    this.note(this.arena.add(page, at));
     if (this.count >= LEAST_THINNED && this.count >= 2 * this.top) this.thin();
+  }
+
+  addAll(entries: Entries): void {
+    const { page } = entries;
+    if (this.top < Infinity || page.attachments.size > 0) while (entries.next()) this.add(page, entries.at);
+    while (entries.following < entries.end) {
+      const start = entries.following;
+      const first = this.arena.addSome(entries);
+      for (let at = start; at < entries.following; at += page.words[at + SIZE]) this.note(first + at - start);
+    }
   }
 
   /** Called between batches, to keep within the limit. */
@@ -70,10 +76,20 @@ export class Sorter implements EntrySink {
     this.cutoff.key = undefined;
   }
 
+  private note(ref: Ref): void {
+    if (this.count === this.refs.length) {
+      const refs = new Int32Array(2 * this.count);
+      refs.set(this.refs);
+      this.refs = refs;
+    }
+    this.refs[this.count++] = ref;
+    this.share.add(REF_BYTES);
+  }
+
   private inMemory(): EntryCursor {
     const refs = this.refs.subarray(0, this.count);
     sortRefs(refs, this.arena.pages);
-    return new RefCursor(refs, this.arena.pages);
+    return new RefCursor(refs, this.arena.pages, this.arena.usualSize);
   }
 
   private thin(): void {
@@ -104,6 +120,7 @@ class RefCursor implements EntryCursor {
   constructor(
     private readonly refs: Int32Array,
     private readonly pages: readonly Page[],
+    private readonly usualSize: number,
   ) {}
 
   next(): boolean {
@@ -120,7 +137,7 @@ class RefCursor implements EntryCursor {
     const { refs, pages } = this;
     let read = 0;
     const end = Math.min(this.index + READ_AHEAD, refs.length);
-    for (let index = this.index; index < end; index++) read |= touch(pages, refs[index]);
+    for (let index = this.index; index < end; index++) read |= touch(pages, refs[index], this.usualSize);
     this.warmed = read;
   }
 }

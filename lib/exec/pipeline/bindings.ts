@@ -12,8 +12,6 @@ import type { Settings, Value } from '../../values/value.js';
 import type { ByteCast } from './byte-casts.js';
 import { byteCastIn } from './byte-casts.js';
 import { numberWantedOf, textTestIn } from './byte-tests.js';
-import type { RecordEdit } from './edited-record.js';
-import { editing, recordEditIn } from './edited-record.js';
 
 /** A predicate of more nodes than this decodes each field once, and makes no test on bytes. */
 const MOST_NODES_ON_BYTES = 300;
@@ -133,8 +131,6 @@ export class Bindings {
   }
 
   private passed(expr: Expr, passing: Passing): Expr {
-    const edit = passing === 'bytes' ? recordEditIn(expr) : undefined;
-    if (edit) return this.edited(expr, edit);
     const field = expr.kind === 'column' && passing !== 'values' ? this.fields.get(expr.id) : undefined;
     if (!field) return expr;
     const { cursor, index } = field;
@@ -142,26 +138,6 @@ export class Bindings {
       passing === 'objects' ? cursor.passOn?.(index) : cursor.verbatim?.(index, passing === 'text as bytes');
     // Nothing computes with it: it goes straight to a writer, which knows what it is.
     return read ? this.standIn(expr, expr as Column, read as () => Value) : expr;
-  }
-
-  private edited(expr: Expr, edit: RecordEdit): Expr {
-    const field = this.fields.get(edit.record.id);
-    const readRecord = field?.cursor.verbatim?.(field.index, false);
-    if (!readRecord) return expr;
-    const { registers } = this;
-    const values = this.gather(
-      edit.added.map(({ value }) => value),
-      'bytes',
-    );
-    const slow = evaluatorFor(expr, this.layout, this.backend);
-    const read = editing(
-      edit,
-      readRecord,
-      () => values(registers),
-      () => slow(registers),
-      this.settings,
-    );
-    return this.standIn(expr, edit.record, read as () => Value);
   }
 
   private lower(exprs: readonly Expr[]): Expr[] {

@@ -3,24 +3,28 @@ import {
   AS_NUMBER,
   Copier,
   DESCENDING,
+  EDITED,
   MATCHES,
   NULL_MATCHES,
   NULLS_LAST,
   type Part,
+  READY,
   type Recipe,
   type ScannedRecords,
   SPELLS,
   UNTYPED,
 } from '../../formats/scanner/copier.js';
-import type { Verbatim } from '../../formats/verbatim.js';
-import { type OutputRow, printsBare, type RowTemplate } from '../../formats/writer.js';
+import { Verbatim } from '../../formats/verbatim.js';
+import type { OutputRow, RowTemplate } from '../../formats/writer.js';
 import type { Key, MatchKey, OrderKey, Stage } from '../../physical/plan.js';
 import { holdsVariant } from '../../state/match-keys.js';
 import { callOf, type Expr, NULL } from '../../tree/expression.js';
-import { isText, sameType } from '../../types/traits.js';
+import { sameType } from '../../types/traits.js';
 import { DOUBLE, NUMBER } from '../../types/types.js';
 import type { Settings, Value } from '../../values/value.js';
 import type { Bindings, Passing } from './bindings.js';
+import type { RecordEdit } from './edited-record.js';
+import { recordEditIn } from './edited-record.js';
 
 type Gather = (registers: readonly Value[]) => OutputRow;
 
@@ -43,23 +47,73 @@ interface Use {
 
 /** Has the copier make a pipeline's rows. Fields stay in their slots, and all else is computed and given to it. */
 export class Copying {
+  /** The row that `copy` was last asked for, with nothing computed twice that could differ. */
+  row: Gather;
   private given: OutputRow = [];
+  private give = (values: OutputRow): boolean => this.copier.give(values);
 
   private constructor(
     readonly copier: Copier,
     /** The places in a row of the values that are given. */
     private readonly places: readonly number[],
     private readonly gatherGiven: Gather,
-    private readonly gatherFields: Gather,
-  ) {}
+    gatherFields: Gather,
+  ) {
+    this.row = (registers) => {
+      const row = gatherFields(registers) as (Value | Verbatim)[];
+      for (let index = 0; index < places.length; index++) row[places[index]] = this.given[index];
+      return row;
+    };
+  }
 
   /** For a result. It is undefined where the copier would be no quicker. */
   static ofRows(exprs: readonly Expr[], template: RowTemplate, sources: Sources): Copying | undefined {
-    const { prefixes, ...rest } = template;
-    const isPlain = ({ type }: Expr): boolean => printsBare(type) || isText(type) || type.kind === 'boolean';
-    if (!exprs.every(isPlain) || !exprs.some((expr) => sources.bindings.slotOf(expr))) return undefined;
+    const { prefixes, suffix, delimiter } = template;
+    const edit = exprs.length === 1 && delimiter === 0 ? recordEditIn(exprs[0]) : undefined;
+    if (edit && sources.bindings.slotOf(edit.record))
+      return Copying.ofEdit(exprs[0], edit, template, sources);
+    const fields = exprs.filter((expr) => sources.bindings.slotOf(expr)).length;
+    if (fields === 0 || fields < exprs.length / 2) return undefined;
     const uses = prefixes.map((prefix, index) => ({ index, prefix }));
-    return Copying.of(exprs, uses, { makes: 'rows', ...rest }, ROWS_SIZE, sources);
+    const copying = Copying.of(exprs, uses, { makes: 'rows', suffix, delimiter }, ROWS_SIZE, sources);
+    if (copying) copying.give = spelling(copying.copier, template, copying.places);
+    return copying;
+  }
+
+  private static ofEdit(
+    expr: Expr,
+    { record, dropped, added }: RecordEdit,
+    template: RowTemplate,
+    sources: Sources,
+  ): Copying | undefined {
+    const names = added.map(({ name }) => name);
+    const uses = [
+      { index: 0, flags: EDITED, prefix: template.prefixes[0] },
+      ...names.map((name, index) => ({ index: index + 1, prefix: `,"${name}":` })),
+    ];
+    const recipe = {
+      makes: 'rows',
+      suffix: `}${template.suffix}`,
+      delimiter: 0,
+      dropped,
+      added: names,
+    } as const;
+    const copying = Copying.of(
+      [record, ...added.map(({ value }) => value)],
+      uses,
+      recipe,
+      ROWS_SIZE,
+      sources,
+    );
+    if (!copying) return undefined;
+    // Each added value is a VARIANT, as the one column is.
+    copying.give = spelling(
+      copying.copier,
+      template,
+      copying.places.map(() => 0),
+    );
+    copying.row = sources.bindings.gather([expr], 'bytes');
+    return copying;
   }
 
   /** `indexOf` gives the place among `exprs` of each of the stage's own. */
@@ -120,16 +174,33 @@ export class Copying {
   copy(registers: readonly Value[], most: number): number {
     if (this.places.length === 0) return this.copier.copy(most);
     this.given = this.gatherGiven(registers);
-    return most > 0 && this.copier.give(this.given) ? this.copier.copy(1) : 0;
+    return most > 0 && this.give(this.given) ? this.copier.copy(1) : 0;
   }
+}
 
-  /** The row that `copy` was last asked for, with nothing computed twice. */
-  row(registers: readonly Value[]): OutputRow {
-    const { places, given } = this;
-    const row = this.gatherFields(registers) as (Value | Verbatim)[];
-    for (let index = 0; index < places.length; index++) row[places[index]] = given[index];
-    return row;
-  }
+/** Gives the copier values as the writer spells them in these columns. The end of the output is borrowed for that. */
+function spelling(
+  copier: Copier,
+  template: RowTemplate,
+  columns: readonly number[],
+): (values: OutputRow) => boolean {
+  const { output, writeValue } = template;
+  const texts = columns.map(() => new Verbatim());
+  const spelt: (Verbatim | null)[] = columns.map(() => null);
+  return (values) => {
+    const { length } = output;
+    try {
+      for (let index = 0; index < columns.length; index++) {
+        const value = values[index];
+        const start = output.length;
+        if (value !== null) writeValue(columns[index], value);
+        spelt[index] = value === null ? null : texts[index].pointAt(output, start, output.length, READY);
+      }
+      return copier.give(spelt);
+    } finally {
+      output.length = length;
+    }
+  };
 }
 
 function numberCastOf(expr: Expr): number {

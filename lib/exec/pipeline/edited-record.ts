@@ -1,10 +1,4 @@
-import { ObjectSplicer } from '../../formats/json/splice.js';
-import { valueWriter } from '../../formats/json/writer.js';
-import { Verbatim } from '../../formats/verbatim.js';
-import type { OutputRow } from '../../formats/writer.js';
 import { type Column, callOf, type Expr, isVolatile, textOf } from '../../tree/expression.js';
-import { VARIANT } from '../../types/types.js';
-import type { Settings, Value } from '../../values/value.js';
 
 /** A record less some fields and with some more after its own, as in `SELECT * EXCEPT (a), f(b) AS c`. */
 export interface RecordEdit {
@@ -13,7 +7,7 @@ export interface RecordEdit {
   readonly added: readonly { readonly name: string; readonly value: Expr }[];
 }
 
-const isPlainName = (name: string | undefined): name is string => /^[a-z_]\w*$/i.test(name ?? '');
+const isPlainName = (name: string | undefined): name is string => /^[a-z_]\w{0,100}$/i.test(name ?? '');
 
 export function recordEditIn(expr: Expr): RecordEdit | undefined {
   const assembled = callOf(expr, 'record');
@@ -30,29 +24,4 @@ export function recordEditIn(expr: Expr): RecordEdit | undefined {
     return undefined;
   if (new Set(names).size < names.length) return undefined;
   return { record, dropped, added: names.map((name, index) => ({ name, value: values[index] })) };
-}
-
-/** Makes the edit on the record's JSON. `slow` answers where its keys leave any doubt. */
-export function editing(
-  { dropped, added }: RecordEdit,
-  readRecord: () => Value | Verbatim,
-  readValues: () => OutputRow,
-  slow: () => Value,
-  settings: Settings,
-): () => Value | Verbatim {
-  const splicer = new ObjectSplicer(
-    dropped,
-    added.map(({ name }) => name),
-  );
-  const write = valueWriter(VARIANT, splicer.output, settings);
-  return () => {
-    const record = readRecord();
-    if (!(record instanceof Verbatim) || !splicer.begin(record)) return slow();
-    const values = readValues();
-    for (let index = 0; index < values.length; index++) {
-      splicer.addKey(index);
-      write(values[index]);
-    }
-    return splicer.end();
-  };
 }

@@ -6,6 +6,7 @@ import { inputNamed } from '../../formats/index.js';
 import { addPartition } from '../../formats/partition.js';
 import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader.js';
 import { copyInto } from '../../platform/bytes.js';
+import { LINE_FEED } from '../../values/json/characters.js';
 import type { Settings } from '../../values/value.js';
 import type { Files } from '../host.js';
 import { type Sightings, sightingsOf } from '../observer.js';
@@ -102,9 +103,11 @@ export class SplitReader {
     let { offset } = split;
     while (offset < end) {
       const room = reader.reserve(Math.min(BLOCK_SIZE, end - offset));
-      const length = this.fill(room, split, offset);
-      if (length === 0 && offset < split.end) throw shrunk();
-      if (length === 0) break;
+      const filled = this.fill(room, split, offset);
+      if (filled === 0 && offset < split.end) throw shrunk();
+      if (filled === 0) break;
+      // Half a record would be left to the plain reader, so it is read again with the next block.
+      const length = (offset + filled < split.end && room.lastIndexOf(LINE_FEED, filled - 1) + 1) || filled;
       reader.commit(length);
       offset += length;
       yield offset;

@@ -22,7 +22,7 @@ const INTEGER_SIZE = Int32Array.BYTES_PER_ELEMENT;
 /** The integers below this index are left for the module's static data. */
 const FIRST_FREE = 512;
 /** A batch's entries and its input both stay in the processor's cache. */
-const BATCH_LENGTH = 6144;
+const BATCH_LENGTH = 24_576;
 const MAX_SIZE = 2 ** 31 - 1;
 
 interface Exports extends NumberExports, CopierExports {

@@ -68,9 +68,16 @@ class DelimitedWriter implements RowWriter {
   }
 
   get template(): RowTemplate | undefined {
+    if (!this.copies) return undefined;
     const { delimiter } = this.style;
-    const prefixes = this.columns.list.map((_, index) => (index === 0 ? '' : String.fromCharCode(delimiter)));
-    return this.copies ? { prefixes, suffix: '\n', delimiter } : undefined;
+    const { list } = this.columns;
+    return {
+      prefixes: list.map((_, index) => (index === 0 ? '' : String.fromCharCode(delimiter))),
+      suffix: '\n',
+      delimiter,
+      output: this.output,
+      writeValue: (index, value) => this.writeCell(index, value, list.length === 1),
+    };
   }
 
   begin(): void {
@@ -139,10 +146,14 @@ class DelimitedWriter implements RowWriter {
     for (let index = 0; index < values.length; index++) {
       if (index > 0) output.byte(this.style.delimiter);
       const value = values[index];
-      if (value === null || (value instanceof Verbatim && this.copied(value, isAlone))) continue;
-      this.writeValue(decoded(value) as Present, this.columns.list[index], isAlone);
+      if (value !== null) this.writeCell(index, value, isAlone);
     }
     this.endLine();
+  }
+
+  private writeCell(index: number, value: Present | Verbatim, isAlone: boolean): void {
+    if (value instanceof Verbatim && this.copied(value, isAlone)) return;
+    this.writeValue(decoded(value) as Present, this.columns.list[index], isAlone);
   }
 
   /** Copies a value that needs no quotes. JSON with no quote in it is spelt in a cell as it is in JSON. */

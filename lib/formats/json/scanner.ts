@@ -24,8 +24,8 @@ const NAME_SIZE = 32;
 const TABLES = 272 * 1024;
 
 /** A batch and its slots stay in the processor's cache between the scan and the query. */
-const BATCH_INPUT = 32 * 1024;
-const BATCH_OUTPUT = 24 * 1024;
+const BATCH_INPUT = 128 * 1024;
+const BATCH_OUTPUT = 96 * 1024;
 const MAX_INT32 = 2 ** 31 - 1;
 
 /** A letter that has another case outside ASCII, which the scanner cannot fold. */

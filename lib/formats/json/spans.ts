@@ -10,13 +10,14 @@ import type { TextSlicer } from '../scanner/text-slicer.js';
 import type { Bytes } from '../verbatim.js';
 import { JSON_TEXT, type Verbatim } from '../verbatim.js';
 import { ESCAPED, FLAGS, type Scanner, SPACED } from './scanner.js';
-import { stopInString } from './skip.js';
 
 // Readers of values that the scanner has found to be valid JSON.
 
 export const NULL_INITIAL = 0x6e;
 const TRUE_INITIAL = 0x74;
 const FALSE_INITIAL = 0x66;
+const EACH_BYTE = 0x01010101;
+const TOP_BITS = 0x80808080 | 0;
 
 /** What `parseJson` gives for a slot's text. */
 export function variantIn(scanner: Scanner, slot: number, texts: Pick<TextSlicer, 'at'>): Variant | null {
@@ -48,6 +49,17 @@ function textsIn(
     at = close + 2;
   }
   return elements;
+}
+
+/** The position of the first quote or backslash from `start` on. It reads four bytes at a time. */
+function stopInString(view: DataView, start: number): number {
+  for (let at = start; ; at += 4) {
+    const word = view.getInt32(at, true);
+    const quotes = word ^ (QUOTE * EACH_BYTE);
+    const backslashes = word ^ (BACKSLASH * EACH_BYTE);
+    const hits = (((quotes - EACH_BYTE) & ~quotes) | ((backslashes - EACH_BYTE) & ~backslashes)) & TOP_BITS;
+    if (hits !== 0) return at + ((31 - Math.clz32(hits & -hits)) >> 3);
+  }
 }
 
 function spelledNumberIn({ numbers, window }: Scanner, slot: number): Variant {

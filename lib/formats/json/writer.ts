@@ -20,7 +20,7 @@ export function ndjsonWriter(options: WriterOptions): RowWriter {
   return {
     independentRows: true,
     copies: true,
-    template: templateOf(options.shape, '', '\n'),
+    template: templateOf(options, '', '\n'),
     begin() {},
     write(row) {
       writeObject(row, output.length);
@@ -38,7 +38,7 @@ export function jsonArrayWriter(options: WriterOptions): RowWriter {
     independentRows: true,
     separatorLength: 1,
     copies: true,
-    template: templateOf(options.shape, ',\n', ''),
+    template: templateOf(options, ',\n', ''),
     begin() {
       output.text('[');
     },
@@ -59,23 +59,29 @@ function prefixesOf(shape: ResultShape): string[] {
   return shape.columns.map(({ name }, index) => `${index ? ',' : '{'}${JSON.stringify(name)}:`);
 }
 
-function templateOf(shape: ResultShape, before: string, after: string): RowTemplate {
-  const prefixes = prefixesOf(shape).map((prefix, index) => (index === 0 ? before + prefix : prefix));
-  return { prefixes, suffix: shape.kind === 'columns' ? `}${after}` : after, delimiter: 0 };
+function valueWritersOf({ shape, output, settings }: WriterOptions): Member['write'][] {
+  const types = shape.kind === 'records' ? [VARIANT] : shape.columns.map(({ type }) => type);
+  return types.map((type) => valueWriter(type, output, settings));
+}
+
+function templateOf(options: WriterOptions, before: string, after: string): RowTemplate {
+  const { shape, output } = options;
+  const writers = valueWritersOf(options);
+  return {
+    prefixes: prefixesOf(shape).map((prefix, index) => (index === 0 ? before + prefix : prefix)),
+    suffix: shape.kind === 'columns' ? `}${after}` : after,
+    delimiter: 0,
+    output,
+    writeValue: (index, value) => writers[index](value),
+  };
 }
 
 /** Writes a row as an object. If that fails, it drops all output from `rowStart` on. */
-function objectWriter({
-  shape,
-  output,
-  settings,
-}: WriterOptions): (row: OutputRow, rowStart: number) => void {
-  const types = shape.kind === 'records' ? [VARIANT] : shape.columns.map(({ type }) => type);
+function objectWriter(options: WriterOptions): (row: OutputRow, rowStart: number) => void {
+  const { shape, output } = options;
+  const writers = valueWritersOf(options);
   const members = prefixesOf(shape).map(
-    (prefix, index): Member => ({
-      prefix: new Verbatim(prefix),
-      write: valueWriter(types[index], output, settings),
-    }),
+    (prefix, index): Member => ({ prefix: new Verbatim(prefix), write: writers[index] }),
   );
   if (members.length === 0) return () => output.text('{}');
   const hasBraces = shape.kind === 'columns';

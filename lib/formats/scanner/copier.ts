@@ -36,15 +36,17 @@ export interface FieldSlot {
 // What follows is laid out as in assembly/copy-layout.ts.
 const [GIVEN, NESTED] = [1, 2];
 export const [AS_DOUBLE, AS_NUMBER, DESCENDING, NULLS_LAST] = [4, 8, 16, 32];
-export const [SPELLS, MATCHES, UNTYPED, NULL_MATCHES] = [64, 128, 256, 512];
-const [SCALAR_KIND, NULL_KIND, NUMBER_KIND] = [3, 4, 5];
+export const [SPELLS, MATCHES, UNTYPED, NULL_MATCHES, EDITED] = [64, 128, 256, 512, 1024];
+/** The form of a given value that is copied as it is. */
+export const READY = 3;
+const [NULL_KIND, NUMBER_KIND] = [4, 5];
 const [AT, CUTOFF, CUTOFF_END] = [0, 8, 9];
 const [RECIPE_LENGTH, PART_LENGTH, SLOT_LENGTH] = [16, 4, 8];
 const KIND = 2;
 
 const CUTOFF_WORDS = 8;
-const GIVEN_SIZE = 4096;
-const LONGEST_SCALAR = 32;
+const GIVEN_SIZE = 16 * 1024;
+const [TRUE, FALSE] = ['true', 'false'].map((text) => Object.assign(new Verbatim(text), { form: READY }));
 
 export interface Part {
   /** Without one, its value is given for each row. */
@@ -62,7 +64,13 @@ export type Recipe =
       readonly orderParts: number;
       readonly isHashed: boolean;
     }
-  | { readonly makes: 'rows'; readonly delimiter: number; readonly suffix: string };
+  | {
+      readonly makes: 'rows';
+      readonly delimiter: number;
+      readonly suffix: string;
+      readonly dropped?: readonly string[];
+      readonly added?: readonly string[];
+    };
 
 /** One recipe, with room for the rows that it has made. */
 export class Copier {
@@ -83,7 +91,10 @@ export class Copier {
     parts: readonly Part[],
     room: number,
   ): Copier | undefined {
-    const texts = [...parts.map(({ prefix = '' }) => prefix), 'suffix' in recipe ? recipe.suffix : ''];
+    const { suffix = '', dropped = [], added = [] } = recipe.makes === 'rows' ? recipe : {};
+    const listed = (names: readonly string[]): string =>
+      names.map((name) => String.fromCharCode(name.length) + name).join('');
+    const texts = [...parts.map(({ prefix = '' }) => prefix), suffix, listed(dropped), listed(added)];
     const tables = 4 * (RECIPE_LENGTH + CUTOFF_WORDS + parts.length * (PART_LENGTH + SLOT_LENGTH));
     const address = records.window.claim(tables + GIVEN_SIZE + room + Buffer.byteLength(texts.join('')));
     return address === undefined ? undefined : new Copier(records, recipe, parts, address, room, texts);
@@ -119,13 +130,14 @@ export class Copier {
         : [4 * (this.slots + given * SLOT_LENGTH), flags | GIVEN];
       window.ints.set([...place, ...spans[index]], partAt(index) / 4);
     }
+    const [suffix, dropped, added] = spans.slice(parts.length);
     const { keyParts = 0, orderParts = 0, isHashed = false } = recipe.makes === 'entries' ? recipe : {};
     window.ints.set(
       [
         ...[this.start, this.start + room, 4 * recordLength, Number(isJson)],
         ...[keyParts, keyParts + orderParts, parts.length].map(partAt),
         ...[Number(isHashed), cutoff, cutoff, recipe.makes === 'rows' ? recipe.delimiter : 0],
-        ...spans[parts.length],
+        ...[...suffix, ...dropped, added[1]],
       ],
       this.recipe,
     );
@@ -177,26 +189,20 @@ export class Copier {
     const { ints, doubles } = this.window;
     const start = given.length;
     const room = this.start - start - PADDING;
-    let kind = SCALAR_KIND;
-    if (value === null) {
-      kind = NULL_KIND;
-    } else if (typeof value === 'number' && !this.makesRows) {
+    const bytes = typeof value === 'boolean' ? (value ? TRUE : FALSE) : value;
+    let kind = NULL_KIND;
+    if (typeof value === 'number') {
       kind = NUMBER_KIND;
       doubles[(slot + NUMBER) >> 1] = value;
     } else if (typeof value === 'string') {
       if (3 * value.length > room || !given.wellFormedText(value)) return false;
       kind = TEXT;
-    } else if (value instanceof Verbatim) {
-      if (value.end - value.start > room) return false;
-      given.copy(value);
-      kind = value.form;
-    } else if (room < LONGEST_SCALAR) {
+    } else if (bytes instanceof Verbatim) {
+      if (bytes.end - bytes.start > room) return false;
+      given.copy(bytes);
+      kind = bytes.form;
+    } else if (value !== null) {
       return false;
-    } else if (typeof value === 'boolean') {
-      given.text(value ? 'true' : 'false');
-    } else {
-      if (!Number.isFinite(value)) return false;
-      given.number(value as number);
     }
     ints[slot + START] = start;
     ints[slot + END] = given.length;

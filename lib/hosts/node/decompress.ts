@@ -6,7 +6,7 @@ export const zlib = lazyPackage<typeof import('node:zlib')>('node:zlib');
 const fzstd = lazyPackage<typeof import('fzstd')>('fzstd');
 
 /** zlib works on a thread of its own, and waits for the main one after each chunk. */
-const INFLATED_SIZE = 1024 * 1024;
+const INFLATED_SIZE = 4 * 1024 * 1024;
 /** fzstd expands at once all that it is given, and four bytes can stand for 128 KiB. */
 const ZSTD_STEP = 512;
 

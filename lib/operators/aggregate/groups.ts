@@ -2,7 +2,7 @@ import { HASH, hasFlag, SIZE, STATE } from '../../batch/entry.js';
 import { HeldRow } from '../../batch/held-row.js';
 import { Entries, type EntrySink, Page, PagedEntries } from '../../batch/page.js';
 import { dropSignOfZero, skipValue, writeValue } from '../../batch/values.js';
-import type { Backend } from '../../evaluate/index.js';
+import { type Backend, compileFunction } from '../../evaluate/compile.js';
 import { pageOf, positionOf, type Ref } from '../../state/arena.js';
 import { KeyTable } from '../../state/key-table.js';
 import type { Share } from '../../state/memory.js';
@@ -16,34 +16,54 @@ import { Boxes, PackedState } from './states.js';
 export class Grouping {
   /** A group's shown keys, and its aggregates. */
   readonly row: HeldRow;
-  readonly input: HeldRow;
   readonly states: readonly PackedState[];
   /** The bytes that the states take, at the end of each group's entry. */
   readonly statesSize: number;
   readonly scratch = new Page();
-  private readonly read: readonly number[];
-  private readonly args: Value[];
+  /** Adds an entry's row to the states that start at `start`. */
+  readonly accumulate: Accumulate;
 
   constructor(
     readonly spec: AggregateSpec,
     backend: Backend,
   ) {
     this.row = new HeldRow(spec.shown, spec.calls.length);
-    this.input = new HeldRow(spec.width);
     this.states = spec.calls.map((call) => new PackedState(foldFor(call), backend));
     this.statesSize = this.states.reduce((size, state) => size + state.size, 0);
-    this.read = positionsRead(spec.calls);
-    this.args = Array.from({ length: spec.width }, () => null);
+    this.accumulate = accumulation(spec, this.states, backend);
   }
+}
 
-  /** Adds an entry's row to the states that start at `start`. */
-  accumulate(page: Page, at: number, view: DataView, start: number, boxes: Boxes): void {
-    const { input, read, args, states } = this;
-    if (read.length > 0) input.moveTo(page, at);
-    for (let index = 0; index < read.length; index++) args[read[index]] = input.value(read[index]);
-    for (let index = 0, place = start; index < states.length; place += states[index++].size)
-      states[index].add(view, place, args, boxes);
-  }
+type Accumulate = (page: Page, at: number, view: DataView, start: number, boxes: Boxes) => void;
+
+function accumulation(
+  { calls, width }: AggregateSpec,
+  states: readonly PackedState[],
+  backend: Backend,
+): Accumulate {
+  const read = positionsRead(calls);
+  const input = new HeldRow(Math.max(-1, ...read) + 1);
+  const args: Value[] = Array.from({ length: width }, () => null);
+  const offsets = states.map((_, index) => states.slice(0, index).reduce((sum, { size }) => sum + size, 0));
+  // With a call of its own for each state, V8 can inline them all.
+  const lines = [
+    ...(read.length > 0 ? ['c0.moveTo(page, at);'] : []),
+    ...read.map((position) => `c1[${position}] = c0.value(${position});`),
+    ...offsets.map((offset, index) => `c${index + 2}(view, start + ${offset}, c1, boxes);`),
+  ];
+  const generated =
+    backend === 'generated' &&
+    compileFunction<Accumulate>(`(page, at, view, start, boxes) => { ${lines.join(' ')} }`, [
+      input,
+      args,
+      ...states.map(({ add }) => add),
+    ]);
+  const plain: Accumulate = (page, at, view, start, boxes) => {
+    input.moveTo(page, at);
+    for (const position of read) args[position] = input.value(position);
+    for (const [index, { add }] of states.entries()) add(view, start + offsets[index], args, boxes);
+  };
+  return generated || plain;
 }
 
 /** Gives one row for each group at the end, in order of first appearance. With no keys there is always one. */

@@ -1,5 +1,5 @@
 import { hasFlag, STATE } from '../../batch/entry.js';
-import { type HeldRow, savedValues } from '../../batch/held-row.js';
+import { HeldRow, savedValues } from '../../batch/held-row.js';
 import { Entries, type EntrySink, type Page } from '../../batch/page.js';
 import type { Share } from '../../state/memory.js';
 import type { Int64, List, Value } from '../../values/value.js';
@@ -12,6 +12,7 @@ import { isSavedWatermark } from './watermark.js';
 /** Groups by event time, and gives a window's groups when the newest time less the delay reaches its end. */
 export class WatermarkedGroups implements Operator {
   readonly row: HeldRow;
+  private readonly input: HeldRow;
   private readonly windows = new Map<Int64, Groups>();
   /** The ends of the open windows in order, so that only the first need be looked at. */
   private readonly ends: Int64[] = [];
@@ -25,6 +26,7 @@ export class WatermarkedGroups implements Operator {
     readonly watermark: Watermark,
   ) {
     this.row = grouping.row;
+    this.input = new HeldRow(grouping.spec.width);
   }
 
   take(entries: Entries): void {
@@ -70,8 +72,7 @@ export class WatermarkedGroups implements Operator {
   }
 
   private add(page: Page, at: number): void {
-    const { spec, watermark } = this;
-    const { input } = this.grouping;
+    const { spec, watermark, input } = this;
     input.moveTo(page, at);
     const end = endOf(input.value(spec.window));
     const time = input.value(spec.time) as Int64;

@@ -22,6 +22,10 @@ export class Recipe {
   /** What ends a row. */
   suffix: usize;
   suffixEnd: usize;
+  /** For an EDITED part: the names that it drops and then those that it gains, each after a byte of length. */
+  names: usize;
+  droppedEnd: usize;
+  namesEnd: usize;
 }
 
 export const RECIPE_SIZE: usize = 64;
@@ -54,12 +58,14 @@ export const SPELLS: u32 = 64;
 export const MATCHES: u32 = 128;
 export const UNTYPED: u32 = 256;
 export const NULL_MATCHES: u32 = 512;
+/** It is a record that loses some members, and whose closing brace comes after the later parts. */
+export const EDITED: u32 = 1024;
 
 // The kinds of value. The first three are the forms of a `Verbatim`.
 export const PLAIN: u32 = 0;
 export const TEXT: u32 = 1;
 export const JSON_TEXT: u32 = 2;
-/** A number, `true` or `false`, as it is spelt. */
+/** A number, `true` or `false`, as it is spelt. In a row of text it is any value that is ready to be copied. */
 export const SCALAR: u32 = 3;
 export const NULL: u32 = 4;
 export const NUMBER: u32 = 5;

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/style/useImportType: AssemblyScript has no type-only imports.
 // Writes rows of JSON and of CSV, as `json/writer.ts` and `csv/writer.ts` do.
 import {
+  EDITED,
   JSON_TEXT,
   MARGIN,
   NULL,
@@ -13,6 +14,7 @@ import {
   SPACED_JSON,
   TEXT,
 } from './copy-layout';
+import { copyMembers } from './copy-members';
 import { copy, copyTokens, from, locate, to, VECTOR } from './copy-values';
 import { DECLINED } from './json-layout';
 import { BACKSLASH, byteAt, COMMA, QUOTE, SPACE } from './json-tokens';
@@ -46,9 +48,8 @@ function writeRow(recipe: Recipe, record: usize): usize {
     const prefixEnd = part.prefixEnd;
     if (at + (prefixEnd - prefix) + (kind === NULL ? 0 : to - from) + MARGIN > recipe.limit) return DECLINED;
     at = inline.always(copy(at, prefix, prefixEnd));
-    at = delimiter
-      ? inline.always(writeCell(at, kind, delimiter, isAlone))
-      : inline.always(writeJson(at, kind));
+    if (delimiter) at = inline.always(writeCell(at, kind, delimiter, isAlone));
+    else at = part.flags & EDITED ? writeEdited(recipe, at, kind) : inline.always(writeJson(at, kind));
     if (at === DECLINED) return DECLINED;
     if (kind !== NULL) hasValue = true;
   }
@@ -65,6 +66,15 @@ function writeJson(at: usize, kind: u32): usize {
   if (kind === SPACED_JSON) return copyTokens(at);
   store<u32>(at, NULL_WORD);
   return kind === NULL ? at + 4 : DECLINED;
+}
+
+function writeEdited(recipe: Recipe, at: usize, kind: u32): usize {
+  if (kind === JSON_TEXT) return copyMembers(recipe, at, from, to);
+  const spare = at + (to - from) + MARGIN;
+  if (spare + (to - from) + MARGIN > recipe.limit) return DECLINED;
+  const end = copyTokens(spare);
+  store<u8>(end, 0);
+  return copyMembers(recipe, at, spare, end);
 }
 
 function writeCell(at: usize, kind: u32, delimiter: u32, isAlone: bool): usize {
