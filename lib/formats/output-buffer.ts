@@ -8,9 +8,8 @@ const EACH_BYTE = 0x01010101;
 const TOP_BITS = 0x80808080 | 0;
 const FIRST_NON_ASCII = 0x80;
 /** Up to these lengths a loop beats a call into Node. */
-const SHORT_COPY = 160;
-const SHORT_TEXT = 48;
-const LONG_COPY = 1024;
+const SHORT_COPY = 256;
+const SHORT_TEXT = 20;
 const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Nine whole digits and six more are fifteen, and no shorter text reads back as such a number. */
@@ -50,7 +49,7 @@ export class OutputBuffer implements Bytes {
 
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    if (bytes.length > LONG_COPY) copyInto(this.bytes, this.length, bytes);
+    if (bytes.length > SHORT_COPY) copyInto(this.bytes, this.length, bytes);
     else this.bytes.set(bytes, this.length);
     this.length += bytes.length;
   }
@@ -76,22 +75,9 @@ export class OutputBuffer implements Bytes {
   }
 
   /** Copies text that holds no control character, no quote and no `special` byte, and says whether it did. */
-  copyUnless({ view: source, start, end }: Verbatim, special: number): boolean {
-    const size = end - start;
-    this.reserve(size);
-    const { view, length } = this;
-    let found = 0;
-    for (let at = 0; at < size; at += WORD) {
-      const word = source.getInt32(start + at, true);
-      view.setInt32(length + at, word, true);
-      const hits =
-        bytesBelow(word, SPACE) |
-        bytesBelow(word ^ (QUOTE * EACH_BYTE), 1) |
-        bytesBelow(word ^ Math.imul(special, EACH_BYTE), 1);
-      found |= size - at < WORD ? hits << (8 * (WORD - (size - at))) : hits;
-    }
-    if ((found & TOP_BITS) !== 0) return false;
-    this.length = length + size;
+  copyUnless(verbatim: Verbatim, special: number): boolean {
+    if (holdsSpecial(verbatim.view, verbatim.start, verbatim.end, special)) return false;
+    this.copy(verbatim);
     return true;
   }
 
@@ -116,20 +102,10 @@ export class OutputBuffer implements Bytes {
 
   /** Writes what `JSON.stringify(text)` gives. */
   jsonString(text: string): void {
-    this.reserve(text.length + 2);
-    const { bytes } = this;
-    let at = this.length;
-    bytes[at++] = QUOTE;
-    for (let index = 0; index < text.length; index++) {
-      const unit = text.charCodeAt(index);
-      if (unit < SPACE || unit >= FIRST_NON_ASCII || unit === QUOTE || unit === BACKSLASH) {
-        this.text(JSON.stringify(text));
-        return;
-      }
-      bytes[at++] = unit;
-    }
-    bytes[at++] = QUOTE;
-    this.length = at;
+    const start = this.length;
+    if (text.length <= SHORT_TEXT ? this.quotedAscii(text) : this.quotedText(text)) return;
+    this.length = start;
+    this.text(JSON.stringify(text));
   }
 
   /** Writes what `String(value)` gives. Most numbers have few digits, and need no search for them. */
@@ -165,11 +141,34 @@ export class OutputBuffer implements Bytes {
     return taken;
   }
 
+  private quotedText(text: string): boolean {
+    this.byte(QUOTE);
+    const start = this.length;
+    if (!this.wellFormedText(text) || holdsSpecial(this.view, start, this.length, BACKSLASH)) return false;
+    this.byte(QUOTE);
+    return true;
+  }
+
+  private quotedAscii(text: string): boolean {
+    this.reserve(text.length + 2);
+    const { bytes } = this;
+    let at = this.length;
+    bytes[at++] = QUOTE;
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      if (unit < SPACE || unit >= FIRST_NON_ASCII || unit === QUOTE || unit === BACKSLASH) return false;
+      bytes[at++] = unit;
+    }
+    bytes[at++] = QUOTE;
+    this.length = at;
+    return true;
+  }
+
   private copyLong({ bytes, view: source, start, end }: Verbatim): void {
     const size = end - start;
     const { view, length } = this;
     if (size > SHORT_COPY) {
-      this.bytes.set(new Uint8Array(bytes.buffer, start, size), length);
+      copyInto(this.bytes, length, bytes.subarray(start, end));
     } else {
       for (let at = 0; at < size; at += 2 * WORD) {
         view.setInt32(length + at, source.getInt32(start + at, true), true);
@@ -185,6 +184,20 @@ export class OutputBuffer implements Bytes {
     this.use(new (bytes.buffer.constructor as ArrayBufferConstructor)(wanted));
     copyInto(this.bytes, 0, bytes.subarray(0, this.length));
   }
+}
+
+/** Whether the bytes hold a control character, a quote or the `special` one. */
+function holdsSpecial(view: DataView, start: number, end: number, special: number): boolean {
+  let found = 0;
+  for (let at = start; at < end; at += WORD) {
+    const word = view.getInt32(at, true);
+    const hits =
+      bytesBelow(word, SPACE) |
+      bytesBelow(word ^ (QUOTE * EACH_BYTE), 1) |
+      bytesBelow(word ^ Math.imul(special, EACH_BYTE), 1);
+    found |= end - at < WORD ? hits << (8 * (WORD - (end - at))) : hits;
+  }
+  return (found & TOP_BITS) !== 0;
 }
 
 /** Sets the top bit of the first byte that is below `limit`, if any is. The other bits mean nothing. */

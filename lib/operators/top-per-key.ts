@@ -124,19 +124,18 @@ export class TopPerKey implements KeyedOperator {
     for (; better !== 0 && this.beats(page, at, better); better = this.betterThan(better)) worse = better;
     if (isFull && worse === 0) return;
 
-    const ref = this.rows.add(page, at);
+    const evicted = isFull ? key[end + WORST] : 0;
+    if (isFull) key[end + WORST] = this.betterThan(evicted);
+    const ref = isFull && this.rows.overwrite(evicted, page, at) ? evicted : this.rows.add(page, at);
     const { words } = pageOf(this.rows.pages, ref);
     words[positionOf(ref) + BETTER] = better;
     words[positionOf(ref) + ORDINAL] = key[keyAt + ORDINAL];
-    if (worse === 0) key[end + WORST] = ref;
+    if (worse === evicted) key[end + WORST] = ref;
     else pageOf(this.rows.pages, worse).words[positionOf(worse) + BETTER] = ref;
-    if (isFull) {
-      key[end + WORST] = this.betterThan(key[end + WORST]);
-      this.garbage++;
-    } else {
-      key[end + COUNT]++;
-      this.kept++;
-    }
+    if (isFull && ref !== evicted) this.garbage++;
+    if (isFull) return;
+    key[end + COUNT]++;
+    this.kept++;
   }
 
   /** Of rows that tie, the earlier wins. */

@@ -55,6 +55,16 @@ export class Arena {
     return (this.pages.length << POSITION_BITS) | position;
   }
 
+  /** Puts an entry in another's place, if it fits there. The size stays, so stale words may follow its values. */
+  overwrite(ref: Ref, from: Page, at: number): boolean {
+    const { words, attachments } = pageOf(this.pages, ref);
+    const position = positionOf(ref);
+    const size = from.words[at + SIZE];
+    if (size > words[position + SIZE] || attachments.size > 0 || from.attachments.size > 0) return false;
+    for (let word = SIZE + 1; word < size; word++) words[position + word] = from.words[at + word];
+    return true;
+  }
+
   clear(): void {
     for (const page of this.pages) this.share.memory.returnPage(page.bytes.buffer);
     this.share.add(-this.bytes);

@@ -6,30 +6,57 @@ import type { Share } from './memory.js';
 const FIRST_SLOTS = 16;
 /** Up to here a table stays in the processor's cache. */
 const CACHED_SLOTS = 1 << 13;
-const READ_AHEAD = 64;
+export const READ_AHEAD = 64;
 const ahead = new Int32Array(READ_AHEAD);
 
 /** A table as memory that another thread can read. */
 export interface SharedKeys {
   readonly slots: Int32Array;
   readonly pages: readonly ArrayBufferLike[];
+  readonly usualSize: number;
 }
 
 /** Finds entries by key, with open addressing. Each slot is a hash and a `Ref`. */
 export class KeyIndex {
+  /** What `warm` has read, kept so that V8 does not drop the reads. */
+  warmed = 0;
   /** Where the last search ended. */
   protected slot = 0;
 
   constructor(
     protected slots: Int32Array,
     public pages: readonly Page[],
+    protected usualSize: number,
   ) {}
 
-  static over({ slots, pages }: SharedKeys): KeyIndex {
+  static over({ slots, pages, usualSize }: SharedKeys): KeyIndex {
     return new KeyIndex(
       slots,
       pages.map((buffer) => new Page(buffer)),
+      usualSize,
     );
+  }
+
+  /** Reads what the searches for some entries will. Alone each would wait for memory; here they wait together. */
+  warm(words: Int32Array, start: number, end: number): void {
+    const { slots, pages } = this;
+    if (slots.length <= 2 * CACHED_SLOTS) return;
+    const mask = slots.length - 2;
+    let count = 0;
+    let read = 0;
+    for (let at = start; at < end && count < READ_AHEAD; at += words[at + SIZE]) {
+      ahead[count++] = words[at + HASH];
+      read |= slots[(words[at + HASH] << 1) & mask];
+    }
+    for (let index = 0; index < count; index++) {
+      let slot = (ahead[index] << 1) & mask;
+      while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + 2) & mask;
+      ahead[index] = slots[slot + 1];
+    }
+    const { usualSize } = this;
+    for (let index = 0; index < count; index++)
+      if (ahead[index] !== 0) read |= touch(pages, ahead[index], usualSize);
+    this.warmed = read;
   }
 
   /** The entry whose key is that of the given one, or 0. */
@@ -51,18 +78,17 @@ export class KeyIndex {
 export class KeyTable extends KeyIndex {
   size = 0;
   readonly arena: Arena;
-  /** What `warm` has read, kept so that V8 does not drop the reads. */
-  warmed = 0;
   private warmLeft = 0;
 
   constructor(private readonly share: Share) {
-    super(new Int32Array(2), []);
+    super(new Int32Array(2), [], 1);
     this.arena = new Arena(share);
     this.pages = this.arena.pages;
   }
 
   /** Files an entry of the arena under the key that `find` has just missed. */
   insert(hash: number, ref: Ref): void {
+    this.usualSize = this.arena.usualSize;
     if (4 * ++this.size > this.slots.length) {
       this.grow();
       place(this.slots, hash, ref);
@@ -77,17 +103,21 @@ export class KeyTable extends KeyIndex {
     this.slots[this.slot + 1] = ref;
   }
 
-  /**
-   * Moves to the next entry, and now and then reads what the coming searches will. Alone each would wait
-   * for memory; here they wait together.
-   */
+  /** Moves to the next entry, and now and then warms the table for the coming ones. */
   advance(entries: Entries): boolean {
-    if (--this.warmLeft <= 0) this.warm(entries);
+    if (--this.warmLeft <= 0) {
+      this.warmLeft = READ_AHEAD;
+      this.warm(entries.page.words, entries.following, entries.end);
+    }
     return entries.next();
   }
 
   shared(): SharedKeys {
-    return { slots: this.slots, pages: this.pages.map(({ bytes }) => bytes.buffer) };
+    return {
+      slots: this.slots,
+      pages: this.pages.map(({ bytes }) => bytes.buffer),
+      usualSize: this.usualSize,
+    };
   }
 
   clear(): void {
@@ -95,28 +125,6 @@ export class KeyTable extends KeyIndex {
     this.size = 0;
     this.arena.clear();
     this.pages = this.arena.pages;
-  }
-
-  private warm({ page: { words }, following, end }: Entries): void {
-    const { slots, pages } = this;
-    this.warmLeft = READ_AHEAD;
-    if (slots.length <= 2 * CACHED_SLOTS) return;
-    const mask = slots.length - 2;
-    let count = 0;
-    let read = 0;
-    for (let at = following; at < end && count < READ_AHEAD; at += words[at + SIZE]) {
-      ahead[count++] = words[at + HASH];
-      read |= slots[(words[at + HASH] << 1) & mask];
-    }
-    for (let index = 0; index < count; index++) {
-      let slot = (ahead[index] << 1) & mask;
-      while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + 2) & mask;
-      ahead[index] = slots[slot + 1];
-    }
-    const { usualSize } = this.arena;
-    for (let index = 0; index < count; index++)
-      if (ahead[index] !== 0) read |= touch(pages, ahead[index], usualSize);
-    this.warmed = read;
   }
 
   private grow(): void {

@@ -28,8 +28,8 @@ import { recordEditIn } from './edited-record.js';
 
 type Gather = (registers: readonly Value[]) => OutputRow;
 
-/** Room for the rows that a batch of scanned records makes, and for one key of a join. */
-const [ROWS_SIZE, KEY_SIZE] = [96 * 1024, 1024];
+/** Room for the rows that a batch of scanned records makes, and for some keys of a join. */
+const [ROWS_SIZE, KEYS_SIZE] = [96 * 1024, 4096];
 
 /** What the copier must know of the values of one row. */
 export interface Sources {
@@ -137,7 +137,7 @@ export class Copying {
     const exprs = parts.map(({ expr }) => expr);
     const uses = usesOf({ purpose: 'match', parts }, (expr) => exprs.indexOf(expr), sources.settings);
     const recipe = { makes: 'entries', keyParts: parts.length, orderParts: 0, isHashed: true } as const;
-    return uses && Copying.of(exprs, uses, recipe, KEY_SIZE, sources);
+    return uses && Copying.of(exprs, uses, recipe, KEYS_SIZE, sources);
   }
 
   private static of(

@@ -1,28 +1,20 @@
-import { DOUBTFUL, HASH, MATCHED, SHAPE, UNMATCHABLE } from '../../batch/entry.js';
+import { DOUBTFUL, MATCHED, SHAPE, UNMATCHABLE } from '../../batch/entry.js';
 import { HeldRow } from '../../batch/held-row.js';
-import { Page } from '../../batch/page.js';
 import { rowError } from '../../errors/error.js';
-import type { Copier } from '../../formats/scanner/copier.js';
-import type { OutputRow } from '../../formats/writer.js';
 import { nextInRing } from '../../operators/join/table.js';
 import type { Probe } from '../../physical/plan.js';
 import { pageOf, positionOf, type Ref } from '../../state/arena.js';
-import { hashOfKey } from '../../state/hash.js';
 import type { KeyIndex } from '../../state/key-table.js';
-import { MatchKeyWriter } from '../../state/match-keys.js';
 import type { Value } from '../../values/value.js';
 import type { Action } from './bindings.js';
 import type { Sources } from './copying.js';
-import { Copying } from './copying.js';
 import type { Loop } from './generating.js';
+import { ProbeKeys } from './probe-keys.js';
 
 /** Pairs the current row with the rows of a join's table. */
 export class Probing implements Loop {
   private readonly registers: Value[];
-  private readonly gatherKey: (registers: readonly Value[]) => OutputRow;
-  private readonly copying: Copying | undefined;
-  private readonly keyWriter: MatchKeyWriter;
-  private readonly key = new Page();
+  private readonly keys: ProbeKeys;
   private readonly held: HeldRow;
   private readonly gate: Action | undefined;
   private readonly residue: Action | undefined;
@@ -41,21 +33,10 @@ export class Probing implements Loop {
     private readonly table: KeyIndex,
     sources: Sources,
   ) {
-    const { bindings, settings } = sources;
+    const { bindings } = sources;
     const { key, gate, residue, mark } = probe;
     this.registers = bindings.registers;
-    const copying = Copying.ofProbes(key, sources);
-    this.copying = copying;
-    this.gatherKey = copying
-      ? (registers) => copying.row(registers)
-      : bindings.gather(
-          key.map(({ expr }) => expr),
-          'text as bytes',
-        );
-    this.keyWriter = new MatchKeyWriter(
-      key.map((part, index) => ({ ...part, index })),
-      settings,
-    );
+    this.keys = new ProbeKeys(key, table, sources);
     this.gate = gate && bindings.test(gate);
     this.held = new HeldRow(probe.table.values.length);
     for (const [index, column] of probe.table.values.entries()) bindings.bindField(column, this.held, index);
@@ -86,24 +67,9 @@ export class Probing implements Loop {
   }
 
   private find(): Ref {
-    const { key, copying } = this;
-    if (copying?.copy(this.registers, 1)) return this.findCopied(copying.copier);
-    const values = this.gatherKey(this.registers);
-    key.length = 0;
-    key.open();
-    this.flags = this.keyWriter.write(key, values);
-    if (this.flags & UNMATCHABLE) return 0;
-    key.closeKey(0);
-    key.words[HASH] = hashOfKey(key.words, 0);
-    return this.table.find(key.words, 0);
-  }
-
-  private findCopied(copier: Copier): Ref {
-    const words = copier.window.ints;
-    const at = copier.start >> 2;
-    copier.length = 0;
-    this.flags = words[at + SHAPE] & UNMATCHABLE;
-    return this.flags === 0 ? this.table.find(words, at) : 0;
+    const { keys } = this;
+    this.flags = keys.make();
+    return this.flags & UNMATCHABLE ? 0 : this.table.find(keys.words, keys.at);
   }
 
   private moveToMatch(): boolean {

@@ -30,6 +30,7 @@ export class CsvRecords implements ScannedRecords {
   readonly recordLength: number;
   /** The current record's entry in the scanner's table. */
   record: number;
+  batch = 0;
   nextLine: number;
 
   protected readonly scanner: CsvScanner;
@@ -186,6 +187,7 @@ export class CsvRecords implements ScannedRecords {
       this.suspectUntil = Math.max(this.suspectUntil, end + window.shift);
       return count > 1 && this.scanBatch();
     }
+    this.batch = (this.batch + 1) | 0;
     this.record = scanner.firstRecord;
     this.lastRecord = after - this.recordLength;
     this.baseLine = this.nextLine;

@@ -35,6 +35,7 @@ const FOREIGN_LETTER = /(?!\p{ASCII})(?:\p{Cased}|\p{Cs}|\u0307)/u;
 export class Scanner implements ScannedRecords {
   readonly isJson = true;
   readonly recordLength: number;
+  batch = 0;
   copier: CopierExports | undefined;
   /** Whether the reader must look at each record, whatever its text. */
   isWatched = true;
@@ -89,6 +90,7 @@ export class Scanner implements ScannedRecords {
     this.lastRecord = this.record + (count - 1) * this.recordLength;
     this.numbers.begin(this.exports, this.lastRecord + this.recordLength);
     this.copier = this.exports;
+    this.batch = (this.batch + 1) | 0;
     this.firstLine = line;
     const scannedEnd = this.exports.scannedEnd();
     this.isValidText = isUtf8(bytes.subarray(start, scannedEnd));

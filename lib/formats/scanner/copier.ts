@@ -21,6 +21,8 @@ export interface ScannedRecords {
   readonly recordLength: number;
   /** Present while the current record is the scanner's. */
   readonly copier: CopierExports | undefined;
+  /** It changes with each batch. */
+  readonly batch: number;
   /** The current record's slots. It may be moved on, as far as `lastPlainRecord`. */
   record: number;
   /** The last record of the batch up to which the reader need look at none. */
@@ -77,7 +79,7 @@ export class Copier {
   /** The bytes that it has made, from `start` on in the window. */
   length = 0;
   readonly start: number;
-  readonly window: InputWindow;
+  private readonly window: InputWindow;
   private readonly makesRows: boolean;
   private readonly recipe: number;
   private readonly slots: number;
@@ -101,7 +103,7 @@ export class Copier {
   }
 
   private constructor(
-    private readonly records: ScannedRecords,
+    readonly records: ScannedRecords,
     recipe: Recipe,
     parts: readonly Part[],
     address: number,
