@@ -195,7 +195,7 @@ export class RecordFeed {
   private fill(runner: Runner): boolean {
     const outer = collectWarningsIn(this.run.warnings.raised);
     try {
-      return runner.fill();
+      return runner === this.objects ? runner.fillWithOne() : runner.fill();
     } finally {
       collectWarningsIn(outer);
     }

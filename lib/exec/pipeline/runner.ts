@@ -1,6 +1,6 @@
 import { Batch } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
-import { isRowError, type SqlxError } from '../../errors/error.js';
+import { isRowError } from '../../errors/error.js';
 import { checkTime } from '../../errors/time-limit.js';
 import { type Backend, compileFunction } from '../../evaluate/compile.js';
 import type { Cursor } from '../../formats/reader.js';
@@ -129,13 +129,28 @@ export class Runner {
       try {
         return this.timer ? this.runTimed(fullAt, lastRecord) : this.run(fullAt, lastRecord);
       } catch (error) {
-        if (!isRowError(error)) throw error;
         this.refuse(error);
         if (this.context.failsFast) return false;
       } finally {
         this.emitter.flush();
       }
     }
+  }
+
+  /** As `fill`, and quicker, for a source that has just one record, and no scanner. */
+  fillWithOne(): boolean {
+    if (this.levels.length > 0 || this.timer) return this.fill();
+    const { batch } = this;
+    this.lengthBefore = batch.output.length;
+    this.rowsBefore = batch.rows;
+    batch.records++;
+    try {
+      this.rows.next();
+      if (this.passes(this.registers)) batch.rows += this.emitter.emit(0);
+    } catch (error) {
+      this.refuse(error);
+    }
+    return true;
   }
 
   /** Empties the batch, and drops the rest of a record that it ended in. */
@@ -192,7 +207,10 @@ export class Runner {
     this.depth = depth;
   }
 
-  private refuse({ code, reason, details }: SqlxError): void {
+  /** Takes back the current record's rows, and notes its fault. */
+  private refuse(error: unknown): void {
+    if (!isRowError(error)) throw error;
+    const { code, reason, details } = error;
     const { batch } = this;
     const { cursor } = this.rows;
     this.depth = -1;

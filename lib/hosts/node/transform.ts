@@ -1,7 +1,7 @@
-import { addAbortSignal, type Readable, Transform, type TransformCallback } from 'node:stream';
+import { addAbortSignal, Transform, type TransformCallback } from 'node:stream';
+import type { Inlet } from '../../exec/inlets.js';
 import { inletFor, ObjectInlet } from '../../exec/inlets.js';
 import type { RunOptions } from '../../exec/options.js';
-import type { Outlet } from '../../exec/result.js';
 import type { Statement } from '../../exec/statement.js';
 import type { Stats } from '../../exec/stats.js';
 import { delivered, endEarly } from './neighbours.js';
@@ -22,96 +22,107 @@ export function createTransform(
   options: RunOptions,
   signal: AbortSignal | undefined,
 ): QueryStream<never> {
-  const [takesObjects, givesObjects] = [options.reading.input === undefined, options.output === 'objects'];
-  let state: 'running' | 'ending' | 'over' = 'running';
+  const stream = new QueryTransform(statement, options);
+  return (signal ? addAbortSignal(signal, stream) : stream) as Transform as QueryStream<never>;
+}
+
+class QueryTransform extends Transform {
+  readonly #inlet: Inlet;
+  readonly #objects: ObjectInlet | undefined;
+  #state: 'running' | 'ending' | 'over' = 'running';
   /** The callback of the write or the flush that the run has not yet answered. */
-  let pending: TransformCallback | undefined;
+  #pending: TransformCallback | undefined;
+  #isFull = false;
+  readonly #waitingForRoom: (() => void)[] = [];
 
-  const answer = (): void => {
-    const callback = pending;
-    pending = undefined;
-    callback?.();
-  };
-  const transform = (chunk: unknown, _encoding: string, callback: TransformCallback): void => {
-    pending = callback;
-    if (state === 'over') answer();
-    else inlet.write(chunk, answer);
-  };
-  const flush = (callback: TransformCallback): void => {
-    pending = callback;
-    if (state === 'over') answer();
-    else state = 'ending';
-    inlet.end();
-  };
-  const destroy = (error: Error | null, callback: (error: Error | null) => void): void => {
-    inlet.cancel();
-    callback(error);
-  };
+  constructor(statement: Statement, options: RunOptions) {
+    super({
+      writableObjectMode: options.reading.input === undefined,
+      readableObjectMode: options.output === 'objects',
+    });
+    this.once('close', () => this.#makeRoom());
+    const inlet = inletFor(statement, options, {
+      push: (chunk) => this.#offer(chunk),
+      wanted: () => this.#room(),
+    });
+    this.#inlet = inlet;
+    this.#objects = inlet instanceof ObjectInlet ? inlet : undefined;
+    inlet.finished.then(
+      () => this.#finish(),
+      (error: Error) => delivered(this).then(() => this.destroy(error)),
+    );
+  }
 
-  const stream = new Transform({
-    writableObjectMode: takesObjects,
-    readableObjectMode: givesObjects,
-    transform,
-    flush,
-    destroy,
-  });
-  const inlet = inletFor(statement, options, outletOf(stream));
-  if (inlet instanceof ObjectInlet) skipEmptyQueue(stream, inlet);
-  if (signal) addAbortSignal(signal, stream);
+  get stats(): Stats {
+    return this.#inlet.stats;
+  }
 
-  inlet.finished.then(
-    () => {
-      const early = state === 'running';
-      state = 'over';
-      if (stream.destroyed) return;
-      if (early) endEarly(stream);
-      answer();
-    },
-    async (error: Error) => {
-      await delivered(stream);
-      stream.destroy(error);
-    },
-  );
-  return Object.defineProperty(stream, 'stats', { get: () => inlet.stats }) as QueryStream<never>;
-}
-
-/**
- * A Writable's queue costs more for each object than a simple query does. While nothing waits in it,
- * a plain `write(object)`, as `pipe` makes, goes straight to the run.
- */
-function skipEmptyQueue(stream: Transform, inlet: ObjectInlet): void {
-  const enqueue = stream.write.bind(stream) as (...args: unknown[]) => boolean;
-  stream.write = (record: unknown, encoding?: unknown, callback?: unknown): boolean => {
+  /**
+   * A Writable's queue costs more for each object than a simple query does. While nothing waits in it,
+   * a plain `write(object)`, as `pipe` makes, goes straight to the run.
+   */
+  override write(record: unknown, encoding?: BufferEncoding | Written, callback?: Written): boolean {
+    const objects = this.#objects;
     const isPlain = record !== null && encoding === undefined && callback === undefined;
-    const isEmpty = stream.writable && stream.writableLength === 0 && stream.writableCorked === 0;
-    if (!isPlain || !isEmpty || !inlet.isIdle) return enqueue(record, encoding, callback);
-    inlet.take(record);
+    if (!isPlain || !objects?.isIdle || !this.writable || this.writableLength > 0 || this.writableCorked > 0)
+      return super.write(record, encoding as BufferEncoding, callback);
+    objects.take(record);
     return true;
-  };
+  }
+
+  override _transform(chunk: unknown, _encoding: string, callback: TransformCallback): void {
+    this.#pending = callback;
+    if (this.#state === 'over') this.#answer();
+    else this.#inlet.write(chunk, () => this.#answer());
+  }
+
+  override _flush(callback: TransformCallback): void {
+    this.#pending = callback;
+    if (this.#state === 'over') this.#answer();
+    else this.#state = 'ending';
+    this.#inlet.end();
+  }
+
+  override _read(size: number): void {
+    this.#makeRoom();
+    super._read(size);
+  }
+
+  override _destroy(error: Error | null, callback: (error: Error | null) => void): void {
+    this.#inlet.cancel();
+    callback(error);
+  }
+
+  #answer(): void {
+    const callback = this.#pending;
+    this.#pending = undefined;
+    callback?.();
+  }
+
+  #finish(): void {
+    const isEarly = this.#state === 'running';
+    this.#state = 'over';
+    if (this.destroyed) return;
+    if (isEarly) endEarly(this);
+    this.#answer();
+  }
+
+  #offer(chunk: unknown): boolean {
+    this.#isFull = this.destroyed || !this.push(chunk);
+    return !this.#isFull;
+  }
+
+  /** Once the stream is destroyed, a run that waits on it is dropped. */
+  async #room(): Promise<void> {
+    if (this.#isFull && !this.destroyed)
+      await new Promise<void>((resolve) => this.#waitingForRoom.push(resolve));
+    if (this.destroyed) throw new Error('The stream was closed.');
+  }
+
+  #makeRoom(): void {
+    this.#isFull = false;
+    while (this.#waitingForRoom.length > 0) this.#waitingForRoom.shift()?.();
+  }
 }
 
-/** The readable side of a stream, as an outlet. Once the stream is destroyed, a run that waits on it is dropped. */
-function outletOf(stream: Readable): Outlet {
-  const waiting: (() => void)[] = [];
-  let full = false;
-  const wake = (): void => {
-    full = false;
-    while (waiting.length > 0) waiting.shift()?.();
-  };
-  const read = stream._read.bind(stream);
-  stream._read = (size) => {
-    wake();
-    read(size);
-  };
-  stream.once('close', wake);
-  return {
-    push(chunk) {
-      full = stream.destroyed || !stream.push(chunk);
-      return !full;
-    },
-    async wanted() {
-      if (full && !stream.destroyed) await new Promise<void>((resolve) => waiting.push(resolve));
-      if (stream.destroyed) throw new Error('The stream was closed.');
-    },
-  };
-}
+type Written = (error?: Error | null) => void;
