@@ -16,6 +16,10 @@ writeFileSync(
   `export const COMPILED = ${JSON.stringify(Object.fromEntries(scanners))};\n`,
 );
 
+/** Source with any other character takes V8 twice the memory, and longer to load. */
+const asAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 async function bundle(input, output, plugins = []) {
   const external = (name) => !name.startsWith('.') && !isAbsolute(name);
   // A recursive grammar makes the parser's and the analyzer's modules import each other.
@@ -35,7 +39,10 @@ await bundle('./dist/lib/cli/main.js', {
   format: 'cjs',
   interop: 'auto',
   dynamicImportInCjs: false,
-  plugins: [{ name: 'script-url', resolveImportMeta: () => 'scriptUrl' }],
+  plugins: [
+    { name: 'script-url', resolveImportMeta: () => 'scriptUrl' },
+    { name: 'ascii', renderChunk: asAscii },
+  ],
   banner: '(function (require, scriptUrl) {',
   footer: '})',
 });

@@ -13,6 +13,7 @@ const SHORT_TEXT = 20;
 const LONE_SURROGATE = /\p{Cs}/u;
 
 /** Nine whole digits and six more are fifteen, and no shorter text reads back as such a number. */
+const [SHORT_DIGITS, FRACTION_DIGITS] = [9, 6];
 const SHORT_NUMBER = 1e9;
 const FRACTION_SCALE = 1e6;
 const LONGEST_SHORT_NUMBER = 17;
@@ -111,27 +112,27 @@ export class OutputBuffer implements Bytes {
   /** Writes what `String(value)` gives. Most numbers have few digits, and need no search for them. */
   number(value: number): void {
     const magnitude = Math.abs(value);
-    const scaled = Math.round(magnitude * FRACTION_SCALE);
-    if (!(magnitude < SHORT_NUMBER) || scaled / FRACTION_SCALE !== magnitude) {
+    const isWhole = Number.isSafeInteger(value);
+    const scaled = isWhole ? 0 : Math.round(magnitude * FRACTION_SCALE);
+    if (!isWhole && (!(magnitude < SHORT_NUMBER) || scaled / FRACTION_SCALE !== magnitude)) {
       this.text(String(value));
       return;
     }
     this.reserve(LONGEST_SHORT_NUMBER);
-    const { bytes } = this;
-    let at = this.length;
-    if (value < 0) bytes[at++] = MINUS;
-
+    if (value < 0) this.bytes[this.length++] = MINUS;
+    if (magnitude >= SHORT_NUMBER) {
+      const low = magnitude % SHORT_NUMBER;
+      const high = ((magnitude - low) / SHORT_NUMBER) | 0;
+      this.digits(high, digitsIn(high));
+      this.digits(low | 0, SHORT_DIGITS);
+      return;
+    }
     const whole = magnitude | 0;
-    for (let rest = whole; rest >= 10; rest = (rest / 10) | 0) at++;
-    for (let rest = whole, place = at++; place >= this.length + Number(value < 0); rest = (rest / 10) | 0) {
-      bytes[place--] = ZERO + (rest % 10);
-    }
-    let fraction = (scaled - whole * FRACTION_SCALE) | 0;
-    if (fraction !== 0) bytes[at++] = POINT;
-    for (; fraction !== 0; fraction = (fraction * 10) % FRACTION_SCALE) {
-      bytes[at++] = ZERO + (((fraction * 10) / FRACTION_SCALE) | 0);
-    }
-    this.length = at;
+    this.digits(whole, digitsIn(whole));
+    if (isWhole) return;
+    this.bytes[this.length++] = POINT;
+    this.digits((scaled - whole * FRACTION_SCALE) | 0, FRACTION_DIGITS);
+    while (this.bytes[this.length - 1] === ZERO) this.length--;
   }
 
   /** Gives a copy of what was written, and starts again. */
@@ -139,6 +140,17 @@ export class OutputBuffer implements Bytes {
     const taken = Buffer.from(this.bytes.subarray(0, this.length));
     this.length = 0;
     return taken;
+  }
+
+  /** Writes `count` digits, with zeros first where the number has fewer. */
+  private digits(whole: number, count: number): void {
+    const { bytes, length } = this;
+    for (let at = length + count - 1, rest = whole; at >= length; at--) {
+      const tenth = (rest / 10) | 0;
+      bytes[at] = ZERO + rest - 10 * tenth;
+      rest = tenth;
+    }
+    this.length = length + count;
   }
 
   private quotedText(text: string): boolean {
@@ -184,6 +196,13 @@ export class OutputBuffer implements Bytes {
     this.use(new (bytes.buffer.constructor as ArrayBufferConstructor)(wanted));
     copyInto(this.bytes, 0, bytes.subarray(0, this.length));
   }
+}
+
+/** For a whole number below `SHORT_NUMBER`. */
+function digitsIn(whole: number): number {
+  let count = 1;
+  for (let power = 10; whole >= power; power = Math.imul(power, 10)) count++;
+  return count;
 }
 
 /** Whether the bytes hold a control character, a quote or the `special` one. */

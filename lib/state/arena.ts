@@ -6,6 +6,8 @@ import { PAGE_SIZE, type Share } from './memory.js';
 const FIRST_PAGE_SIZE = 512;
 /** Three reads cover this many words. The processor fetches what follows by itself. */
 const MOST_TOUCHED = 40;
+/** How many entries are touched together. */
+export const READ_AHEAD = 64;
 const POSITION_BITS = Math.log2(PAGE_SIZE / 4);
 const POSITION_MASK = (1 << POSITION_BITS) - 1;
 

@@ -1,12 +1,11 @@
 import { HASH, SIZE, sameKey } from '../batch/entry.js';
 import { type Entries, Page } from '../batch/page.js';
-import { Arena, pageOf, positionOf, type Ref, touch } from './arena.js';
+import { Arena, pageOf, positionOf, READ_AHEAD, type Ref, touch } from './arena.js';
 import type { Share } from './memory.js';
 
 const FIRST_SLOTS = 16;
 /** Up to here a table stays in the processor's cache. */
 const CACHED_SLOTS = 1 << 13;
-export const READ_AHEAD = 64;
 const ahead = new Int32Array(READ_AHEAD);
 
 /** A table as memory that another thread can read. */

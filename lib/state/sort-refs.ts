@@ -1,6 +1,6 @@
 import { compareWords, KEY, keySizeOf } from '../batch/entry.js';
 import type { Page } from '../batch/page.js';
-import { pageOf, positionOf, type Ref } from './arena.js';
+import { pageOf, positionOf, READ_AHEAD, type Ref, touch } from './arena.js';
 
 /** Up to this many entries are sorted by comparing their keys. */
 const FEW = 12;
@@ -14,6 +14,10 @@ export function sortRefs(refs: Int32Array, pages: readonly Page[]): void {
 }
 
 class RefSort {
+  /** What `warm` has read, kept so that V8 does not drop the reads. */
+  warmed = 0;
+  /** Each three numbers are a run that is still to be sorted: its start, its end and the word to sort it by. */
+  private readonly runs: number[] = [];
   /** The word of each entry's key that is being sorted by, beside its ref. */
   private readonly digits: Int32Array;
   private readonly spareDigits: Int32Array;
@@ -29,24 +33,41 @@ class RefSort {
   }
 
   sort(): void {
-    const { refs, digits, pages } = this;
-    // Each three numbers are a run whose keys agree before some word: its start, its end and that word.
-    const runs = refs.length > 1 ? [0, refs.length, 0] : [];
-    while (runs.length > 0) {
+    const { refs } = this;
+    this.sortRun(0, refs.length, 0);
+    for (const { runs } = this; runs.length > 0; ) {
       const word = runs.pop() as number;
       const end = runs.pop() as number;
-      const start = runs.pop() as number;
-      if (word === keySizeOf(pageOf(pages, refs[start]).words, positionOf(refs[start]))) continue;
-      if (end - start <= FEW) {
-        this.sortFew(start, end, word);
-        continue;
-      }
-      this.sortByDigits(start, end, this.load(start, end, word));
-      for (let from = start, to = start + 1; from < end; from = to++) {
-        while (to < end && digits[to] === digits[from]) to++;
-        if (to - from > 1) runs.push(from, to, word + 1);
+      this.sortRun(runs.pop() as number, end, word);
+    }
+  }
+
+  /** Sorts entries whose keys agree before `word` by that word, and short runs of ties by all the rest. */
+  private sortRun(start: number, end: number, word: number): void {
+    const { refs, digits, pages } = this;
+    if (end - start <= FEW) {
+      this.sortFew(start, end, word);
+      return;
+    }
+    if (word === keySizeOf(pageOf(pages, refs[start]).words, positionOf(refs[start]))) return;
+    this.sortByDigits(start, end, this.load(start, end, word));
+    for (let from = start, to = start + 1, warmed = start; from < end; from = to++) {
+      while (to < end && digits[to] === digits[from]) to++;
+      if (to - from > FEW) {
+        this.runs.push(from, to, word + 1);
+      } else if (to - from > 1) {
+        if (to > warmed && end - start >= MANY)
+          warmed = this.warm(from, Math.min(from + READ_AHEAD, end), word);
+        this.sortFew(from, to, word + 1);
       }
     }
+  }
+
+  /** Entries that lie all over memory are waited for together. It gives `end`. */
+  private warm(start: number, end: number, word: number): number {
+    for (let index = start; index < end; index++)
+      this.warmed |= touch(this.pages, this.refs[index], 2 * KEY + word);
+    return end;
   }
 
   /** Reads one word of each key, and gives the bits in which any differ. */

@@ -1,7 +1,7 @@
 import { SIZE } from '../batch/entry.js';
 import { type Entries, type EntryCursor, type EntrySink, Page } from '../batch/page.js';
 import type { Ref } from './arena.js';
-import { Arena, pageOf, positionOf, touch } from './arena.js';
+import { Arena, pageOf, positionOf, READ_AHEAD, touch } from './arena.js';
 import { Cutoff } from './cutoff.js';
 import type { Share } from './memory.js';
 import { Merge } from './merge.js';
@@ -12,7 +12,6 @@ import { Spool } from './spool.js';
 const REF_BYTES = 16;
 /** With a limit, the entries are thinned out when there are twice as many, and at least this many. */
 const LEAST_THINNED = 256;
-const READ_AHEAD = 64;
 
 /** A stable sort of entries by key. What memory cannot hold goes to disk in sorted runs. */
 export class Sorter implements EntrySink {

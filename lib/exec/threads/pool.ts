@@ -6,6 +6,8 @@ import type { Assignment, Reply, Request, WorkerSetup } from './messages.js';
 
 /** Enough that a worker seldom waits for the main thread to hand it more. */
 export const QUEUE_DEPTH = 4;
+/** Row groups are few and large, and a long queue of them would leave the other threads idle at the end. */
+const PARTS_DEPTH = 2;
 
 type Answer = (attempt: Attempt | undefined) => void;
 
@@ -69,9 +71,10 @@ export class Pool {
 
   /** Gives a split to the least busy worker, if one has room for it. */
   offer(split: Split, cutoff: Cutoff['key'], buffer: () => ArrayBufferLike, answer: Answer): boolean {
+    const depth = split.kind === 'part' ? PARTS_DEPTH : QUEUE_DEPTH;
     let best: Member | undefined;
     for (const member of this.members)
-      if (member.isReady && member.answers.length < (best?.answers.length ?? QUEUE_DEPTH)) best = member;
+      if (member.isReady && member.answers.length < (best?.answers.length ?? depth)) best = member;
     best?.answers.push(answer);
     best?.thread.post({ kind: 'split', split, cutoff, buffer: buffer() });
     return best !== undefined;

@@ -36,8 +36,17 @@ const ENCRYPTED_MAGIC = 'PARE';
 /** A file ends with the footer's length and the magic bytes. */
 const TAIL = 8;
 
+/** A run opens each file three times over: for its columns, for its parts and to read it. */
+let last: { readonly bytes: Buffer; readonly footer: WeakRef<Footer> } | undefined;
+
 export function readFooter(file: RandomAccess, decoders: Decoders): Footer {
-  const bytes = footerBytes(file);
+  const bytes = asBuffer(footerBytes(file));
+  const footer = (last?.bytes.equals(bytes) && last.footer.deref()) || parsed(bytes, decoders);
+  last = { bytes, footer: new WeakRef(footer) };
+  return footer;
+}
+
+function parsed(bytes: Uint8Array, decoders: Decoders): Footer {
   const metadata = decoding('its footer', () => decoders.parquetMetadata(bytes, { geoparquet: false }));
   let thrift: ThriftFooter | undefined;
   return {

@@ -1,7 +1,7 @@
 import { quoted } from '../../errors/display.js';
 import { withDetails } from '../../errors/error.js';
 import type { Value } from '../../values/value.js';
-import { type Bytes, PADDING, TEXT, type Verbatim } from '../verbatim.js';
+import type { Verbatim } from '../verbatim.js';
 import { damaged } from './errors.js';
 import { countOf, NO_VALUES, type Page, type Pages } from './pages.js';
 import type { Leaf } from './schema.js';
@@ -19,8 +19,6 @@ const NO_PAGE: Page = {
 export class LeafCursor {
   private pages: Pages | undefined;
   private page = NO_PAGE;
-  /** All the memory that the page's text lies in. */
-  private memory: Bytes | undefined;
   /** How many entries lie before the page. */
   private pageStart = 0;
   /** The entry's index in the page. It is past the page's end until the entry is looked at. */
@@ -55,7 +53,7 @@ export class LeafCursor {
   /** How many of the optional and repeated fields on the leaf's path are there. */
   definition(): number {
     const { definitions } = this.current();
-    return definitions ? definitions[this.entry] : this.leaf.definition;
+    return definitions ? definitions.getUint8(this.entry) : this.leaf.definition;
   }
 
   /** Which of the lists on the leaf's path the entry continues, from 1. It is 0 where the row has ended. */
@@ -84,21 +82,9 @@ export class LeafCursor {
   /** Points at the value's bytes, and says so, if they are ASCII, which needs no other check. */
   pointAtText(verbatim: Verbatim, longest: number): boolean {
     const slot = this.slot();
-    const { indexes } = this.page;
-    const { strings } = this.page.values;
-    if (slot === NO_VALUE || !strings) return false;
-    const { bytes, starts, gap } = strings;
-    const index = indexes ? indexes[slot] : slot;
-    if (index >>> 0 >= starts.length - 1) return false;
-    const start = starts[index];
-    const end = starts[index + 1] - gap;
-    if (end - start > longest || end + PADDING > bytes.length) return false;
-    let bits = 0;
-    for (let at = start; at < end; at++) bits |= bytes[at];
-    if (bits >= 0x80) return false;
-    this.memory ??= { bytes: Buffer.from(bytes.buffer), view: new DataView(bytes.buffer) };
-    verbatim.pointAt(this.memory, bytes.byteOffset + start, bytes.byteOffset + end, TEXT);
-    return true;
+    const { indexes, values } = this.page;
+    if (slot === NO_VALUE || !values.texts) return false;
+    return values.texts.pointAt(indexes ? indexes[slot] : slot, verbatim, longest);
   }
 
   /** Goes on to the row's first entry, or to the page's end. */
@@ -117,7 +103,7 @@ export class LeafCursor {
     const { entry } = this;
     if (!definitions) return entry;
     const { definition } = this.leaf;
-    if (definitions[entry] !== definition) return NO_VALUE;
+    if (definitions.getUint8(entry) !== definition) return NO_VALUE;
     this.valuesBefore += countOf(definitions, definition, this.counted, entry);
     this.counted = entry;
     return this.valuesBefore;
@@ -136,6 +122,5 @@ export class LeafCursor {
     this.pageStart = pages.passed - this.page.count;
     this.entry = position - this.pageStart;
     this.counted = this.valuesBefore = 0;
-    this.memory = undefined;
   }
 }

@@ -9,13 +9,14 @@ import type { ValueAt } from './leaf-types.js';
 import type { Decoders } from './packages.js';
 import { isOneRun, unpackRuns } from './runs.js';
 import type { Leaf } from './schema.js';
-import { type ByteStrings, LENGTH_PREFIX, storedValues } from './stored.js';
+import { LENGTH_PREFIX, storedValues } from './stored.js';
+import { Texts } from './texts.js';
 
 /** A run of a leaf's entries. An entry is a value, or a note of where on its path a null or an empty list is. */
 export interface Page {
   readonly count: number;
   /** Undefined where every entry is a value. */
-  readonly definitions: Uint8Array | undefined;
+  readonly definitions: DataView | undefined;
   /** Undefined where every entry is a row. */
   readonly repetitions: Uint8Array | undefined;
   /** The values of the page, with no place for the other entries, or else those of a dictionary. */
@@ -26,13 +27,16 @@ export interface Page {
 
 export interface Values {
   readonly at: ValueAt;
-  /** The same as bytes, for a type that is stored so. */
-  readonly strings: ByteStrings | undefined;
+  /** The same as bytes, if they are text. */
+  readonly texts: Texts | undefined;
   /** Those of a dictionary that have been converted. */
   readonly known: (Value | undefined)[];
 }
 
-export const NO_VALUES: Values = { at: () => null, strings: undefined, known: [] };
+const EACH_BYTE = 0x01010101;
+const TOP_BITS = 0x80808080 | 0;
+
+export const NO_VALUES: Values = { at: () => null, texts: undefined, known: [] };
 
 export interface PageSource {
   readonly file: RandomAccess;
@@ -91,7 +95,7 @@ export class Pages {
   private readDictionary(header: PageHeader): void {
     const size = header.dictionary_page_header?.num_values ?? 0;
     const bytes = this.decompressed(this.chunk.body(header), header.uncompressed_page_size);
-    const { at: convert, strings } = this.valuesIn(bytes, size, 'PLAIN');
+    const { at: convert, texts } = this.valuesIn(bytes, size, 'PLAIN');
     const known = new Array<Value | undefined>(size).fill(undefined);
     const at = (index: number): Value => {
       if (index >>> 0 >= size)
@@ -99,7 +103,7 @@ export class Pages {
       known[index] = convert(index);
       return known[index];
     };
-    this.dictionary = { at, strings, known };
+    this.dictionary = { at, texts, known };
   }
 
   private dataPage(header: PageHeader, count: number, encoding: Encoding): Page {
@@ -107,7 +111,7 @@ export class Pages {
     const sections = this.sectionsOf(header);
     const repetitions = repetition === 0 ? undefined : levelsIn(sections.repetitions, count, repetition);
     const isFull = definition === 0 || isOneRun(sections.definitions, definition, count);
-    const levels = isFull ? undefined : levelsIn(sections.definitions, count, definition);
+    const levels = isFull ? undefined : viewOf(levelsIn(sections.definitions, count, definition));
     const present = levels ? countOf(levels, definition, 0, count) : count;
     const { values, indexes } = this.values(sections.values, present, encoding);
     return { count, definitions: present < count ? levels : undefined, repetitions, values, indexes };
@@ -165,7 +169,8 @@ export class Pages {
   private valuesIn(bytes: Uint8Array, count: number, encoding: Encoding): Values {
     if (count === 0) return NO_VALUES;
     const stored = storedValues(bytes, count, encoding, this.leaf.element, this.source.decoders);
-    return { at: this.leaf.convert(stored), strings: 'starts' in stored ? stored : undefined, known: [] };
+    const texts = this.leaf.isText && 'starts' in stored ? new Texts(stored) : undefined;
+    return { at: this.leaf.convert(stored), texts, known: [] };
   }
 
   private decompressed(bytes: Uint8Array, size: number): Uint8Array {
@@ -185,9 +190,15 @@ function levelsIn(bytes: Uint8Array, count: number, greatest: number): Uint8Arra
 }
 
 /** How many of the levels from `start` to `end` are this one. */
-export function countOf(levels: Uint8Array, level: number, start: number, end: number): number {
+export function countOf(levels: DataView, level: number, start: number, end: number): number {
   let count = 0;
+  let entry = start;
   // It has no branch, since nulls fall at random.
-  for (let entry = start; entry < end; entry++) count += ((levels[entry] ^ level) - 1) >>> 31;
+  for (const levelInEach = Math.imul(level, EACH_BYTE); entry + 4 <= end; entry += 4) {
+    const differences = levels.getInt32(entry, true) ^ levelInEach;
+    const matches = ~(((differences & ~TOP_BITS) + ~TOP_BITS) | differences) & TOP_BITS;
+    count += Math.imul(matches >>> 7, EACH_BYTE) >>> 24;
+  }
+  for (; entry < end; entry++) count += ((levels.getUint8(entry) ^ level) - 1) >>> 31;
   return count;
 }

@@ -2,6 +2,8 @@
 // through here, and hyparquet's decoder, its plain twin, takes several times as long.
 
 const GROUP = 8;
+/** Up to this length a loop beats a call of `fill`. */
+const SHORT_RUN = 32;
 /** With up to seven bits before it, a number this wide still lies within one word. */
 const WIDEST_IN_WORD = 25;
 
@@ -23,7 +25,9 @@ export function unpackRuns<Output extends Uint8Array | Int32Array>(
     } else {
       // Most of a sparse column is runs of 0, which the output already has.
       const value = reader.repeated(width);
-      if (value !== 0) output.fill(value, start, end);
+      if (value === 0) continue;
+      if (end - start > SHORT_RUN) output.fill(value, start, end);
+      else for (let index = start; index < end; index++) output[index] = value;
     }
   }
   return output;

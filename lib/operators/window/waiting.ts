@@ -1,4 +1,4 @@
-import { compareWords, KEY, ORDINAL, sameKey } from '../../batch/entry.js';
+import { compareWords, KEY, ORDINAL, SIZE, sameKey } from '../../batch/entry.js';
 import { HeldRow } from '../../batch/held-row.js';
 import { Entries, type EntryCursor, type EntrySink, Page } from '../../batch/page.js';
 import { NUMBER_KEY_SIZE } from '../../state/keys.js';
@@ -15,6 +15,8 @@ import { SHORT_FRAME } from './moving-aggregate.js';
 export const WINDOW_HOLDER = 'A window function';
 /** A short frame reads its rows again and again, so twice as many stay decoded. */
 const DECODED_ROWS = 2 * SHORT_FRAME;
+/** Weighing the states costs as much as a row does. */
+const WEIGHED_EVERY = 16;
 
 /**
  * Holds every row, and gives them partition by partition in order. An entry's key is its partition's
@@ -62,12 +64,12 @@ export class WaitingWindow implements Operator {
   }
 
   take(entries: Entries): void {
-    const { page } = entries;
-    while (entries.next()) {
+    const { words } = entries.page;
+    for (let at = entries.following; at < entries.end; at += words[at + SIZE]) {
       this.arrived++;
-      page.words[entries.at + ORDINAL] ||= this.arrived;
-      this.sorter.add(page, entries.at);
+      words[at + ORDINAL] ||= this.arrived;
     }
+    this.sorter.addAll(entries);
   }
 
   end(): void {
@@ -80,7 +82,7 @@ export class WaitingWindow implements Operator {
     if (++calls.position >= calls.partitionSize && !this.beginPartition()) return false;
     if (calls.position === calls.peersEnd) this.beginPeers();
     const failure = calls.compute(this.states, row.computed);
-    this.account(calls.weigh(this.states));
+    if (calls.position % WEIGHED_EVERY === 0) this.account(calls.weigh(this.states));
     index.moveTo(calls.position);
     row.moveTo(index.page, index.at);
     row.computed[this.states.length] = row.ordinal;
