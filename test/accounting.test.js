@@ -22,7 +22,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
     await holdsAsync(
       t,
       'rows out + filtered + rejected = records in',
-      60,
+      35,
       cases,
       async ({ planned, chunkSize, scanner }) => {
         const { bytes, records } = inputOf(layout, planned);

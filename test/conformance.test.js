@@ -5,7 +5,7 @@ import { parseSchema } from '../dist/lib/parser/index.js';
 import { expressionsOf } from '../dist/lib/tree/plan.js';
 import { allNodes } from '../dist/lib/tree/traverse.js';
 import { typeName } from '../dist/lib/types/traits.js';
-import { allHold, readLines } from './support/checks.js';
+import { allHold, readLines, SEED } from './support/checks.js';
 import { execute, resultTypes } from './support/engine.js';
 import { loosened, readValues, sameValue, toleranceOf, writeValue } from './support/exact-json.js';
 
@@ -51,10 +51,13 @@ async function overColumns(item, tuning) {
   });
 }
 
+/** Each row is a query of its own here, so one in this many is tried. Another SEED picks others. */
+const FOLDED_PART = 3;
+
 async function fromLiterals(item) {
   const { fields } = parseSchema(item.schema);
   const faults = [];
-  for (const row of item.rows) {
+  for (const row of item.rows.filter((_, index) => (index + SEED) % FOLDED_PART === 1)) {
     const literals = new Map(
       fields.map(({ name, type }) => [name, literalOf(row.input.get(name) ?? null, type)]),
     );

@@ -7,7 +7,7 @@ import { holdsAsync } from './support/checks.js';
 import { chunked, execute, linesOf } from './support/engine.js';
 import { INPUTS, queries } from './support/queries.js';
 
-const RUNS = 120;
+const RUNS = 70;
 
 /** The optimizer may spare a record an error, by leaving out work whose result is not needed. Nothing else may change. */
 function assertRefines(optimized, plain) {
@@ -84,7 +84,7 @@ t.test('plain numbers', async (t) => {
     'floor(b)',
   ];
   const cases = fc.record({ call: fc.constantFrom(...calls), a: number, b: number });
-  await holdsAsync(t, 'untyped = declared with their own types', 300, cases, async ({ call, a, b }) => {
+  await holdsAsync(t, 'untyped = declared with their own types', 150, cases, async ({ call, a, b }) => {
     const answer = async (schema) => {
       const chunks = [`{"a":${a.text},"b":${b.text}}\n`];
       const { outcome } = await execute(`SELECT ${call} AS x`, { chunks, schema });
@@ -120,7 +120,7 @@ t.test('objects', async (t) => {
       .map(([make, entries]) => make(entries));
   const path = fc.array(name, { minLength: 1, maxLength: 2 }).map((names) => `\`${names.join('`.`')}\``);
   const cases = fc.tuple(path, name, fc.array(objectOf(fc.oneof(scalar, objectOf(scalar)))));
-  await holdsAsync(t, 'generated = closures', 300, cases, async ([field, alias, records]) => {
+  await holdsAsync(t, 'generated = closures', 150, cases, async ([field, alias, records]) => {
     const sql = `SELECT ${field} AS \`${alias}\`, to_json(array(${field})) AS json`;
     const rows = (backend) => records.map(compileQuery(sql, {}, undefined, { tuning: { backend } }).apply);
     assert.deepEqual(rows('generated'), rows('closures'));

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
 import ts from 'typescript';
 
@@ -8,10 +8,8 @@ t.test('the declarations compile for a strict consumer that has only the types o
     'package.json': readFileSync('package.json', 'utf8'),
     'consumer.ts': readFileSync('test/support/consumer.ts', 'utf8'),
   });
-  const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, resolve('.'));
-  const emit = { ...options, noCheck: true, emitDeclarationOnly: true, outDir: join(folder, 'dist') };
-  ts.createProgram([resolve('lib/index.ts'), resolve('lib/kafka/index.ts')], emit).emit();
+  cpSync('dist/lib', join(folder, 'dist/lib'), { recursive: true, filter: (path) => !path.endsWith('.js') });
+  cpSync('dist/grammar', join(folder, 'dist/grammar'), { recursive: true });
 
   const program = ts.createProgram([join(folder, 'consumer.ts')], {
     strict: true,

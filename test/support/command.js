@@ -20,10 +20,7 @@ export function folderWith(t, files = {}) {
 
 /** Starts a program. `result` is what it has printed and its status, and `shows` waits for some output. */
 function started(program, args, { cwd, env } = {}) {
-  // tap adds its loader to any environment that `spawn` is given, so `env -i` sets the one that a user has.
-  const variables = Object.entries({ PATH: process.env.PATH, TERM: 'xterm', ...env });
-  const settings = variables.map(([name, value]) => `${name}=${value}`);
-  const child = spawn('env', ['-i', ...settings, program, ...args], { cwd });
+  const child = spawn(program, args, { cwd, env: { PATH: process.env.PATH, TERM: 'xterm', ...env } });
   const printed = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {
