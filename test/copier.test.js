@@ -81,6 +81,7 @@ const QUERIES = [
   'SELECT b, sum(a) AS total, avg(c) AS mean GROUP BY b',
   'SELECT upper(a) AS a, length(b) > 2 AS long, count(c) AS n GROUP BY 1, 2',
   'SELECT a, b, name FROM t LEFT JOIN names ON t.a = names.key',
+  'SELECT a, name FROM t JOIN names ON length(t.a) = names.name AND t.b IS NOT NULL',
   'SELECT x.b, y.c FROM t x JOIN t y ON x.a <=> y.a AND x.b = y.b',
 ];
 const JSON_QUERIES = [

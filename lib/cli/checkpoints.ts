@@ -41,7 +41,7 @@ export class Checkpoints implements Keeper {
   readonly out: GrowingFile | undefined;
   readonly rejects: GrowingFile | undefined;
   /** Set where the files are followed. */
-  follower: Follower | undefined;
+  follower: Follower | undefined = undefined;
   private readonly fixed: FixedPlaces;
   /** Only its header can still be read. */
   private readonly last: Snapshot<Position> | undefined;

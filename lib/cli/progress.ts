@@ -23,7 +23,7 @@ export class Progress {
   private readonly started = performance.now();
   /** When a row or a message last went to the terminal. */
   private lastWrite = this.started;
-  private bar: SingleBar | undefined;
+  private bar: SingleBar | undefined = undefined;
 
   constructor(
     private readonly job: Job,

@@ -63,7 +63,7 @@ export function suspicionsIn(raised: RaisedWarnings): Suspicions {
 
 /** What a kernel tells of a name that may be misspelt. Once a run has sighted it, each call is one comparison. */
 export class Suspect {
-  private sightedBy: RaisedWarnings | undefined;
+  private sightedBy: RaisedWarnings | undefined = undefined;
 
   constructor(private readonly charge: Omit<Suspicion, 'others'>) {}
 

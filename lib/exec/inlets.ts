@@ -82,7 +82,7 @@ function reported(run: Promise<void>, { onStats }: RunOptions, stats: () => Stat
 
 /** Hands over one chunk at a time. Its writer hears back when the next is asked for, so its bytes need no copy. */
 class Inbox implements AsyncIterable<Uint8Array> {
-  private waiting: { chunk: Uint8Array; done(): void } | undefined;
+  private waiting: { chunk: Uint8Array; done(): void } | undefined = undefined;
   private ended = false;
   private wake = (): void => undefined;
 

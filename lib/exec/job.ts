@@ -31,11 +31,11 @@ export interface JobParts {
 /** Runs a statement over files and pipes: it finds their formats, binds the query to them, and reads them. */
 export class Job {
   /** Present once the query is bound. */
-  run: Run | undefined;
+  run: Run | undefined = undefined;
   private input: readonly OpenedSource[] = [];
   private readonly tables: FileTables;
-  private pool: Pool | undefined;
-  private pass: Pass | undefined;
+  private pool: Pool | undefined = undefined;
+  private pass: Pass | undefined = undefined;
   private fileBytes = 0;
 
   constructor(

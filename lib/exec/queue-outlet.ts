@@ -13,9 +13,9 @@ export class QueueOutlet implements Outlet {
   /** Resolves with the reason, if the reader is cut off. */
   readonly aborted: Promise<unknown>;
   private readonly chunks: unknown[] = [];
-  private ending: 'done' | { error: unknown } | undefined;
+  private ending: 'done' | { error: unknown } | undefined = undefined;
   private isAborted = false;
-  private wakeReader: (() => void) | undefined;
+  private wakeReader: (() => void) | undefined = undefined;
   private readonly waitingRuns: (() => void)[] = [];
   private tellAborted!: (reason: unknown) => void;
   private readonly onSignal = (): void =>

@@ -17,7 +17,7 @@ import type { Task } from './task.js';
 /** The one record that has been pushed. */
 class OneObject implements Rows {
   private isPending = false;
-  private record: unknown;
+  private record: unknown = undefined;
 
   constructor(readonly cursor: ObjectCursor) {}
 
@@ -68,13 +68,13 @@ export class OneText implements Rows {
 /** Drives a run whose input is pushed to it, a record at a time. Each call gives a task only where there is more to do. */
 export class RecordFeed {
   /** The current scan: as it is in the plan, and as far as its rows can go. */
-  private planned: Pipeline | undefined;
-  private pipeline: Pipeline | undefined;
+  private planned: Pipeline | undefined = undefined;
+  private pipeline: Pipeline | undefined = undefined;
   private fields: readonly WantedField[] = [];
-  private objects: Runner | undefined;
-  private texts: Runner | undefined;
+  private objects: Runner | undefined = undefined;
+  private texts: Runner | undefined = undefined;
   /** Present where a later pass needs these records too. */
-  private kept: { readonly records: unknown[]; readonly share: Share } | undefined;
+  private kept: { readonly records: unknown[]; readonly share: Share } | undefined = undefined;
 
   constructor(
     readonly run: Run,

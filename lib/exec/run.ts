@@ -47,7 +47,7 @@ export class Run {
   /** Set to stop reading the input, and finish with what has come. */
   interrupted = false;
   /** The source that is being read, and what to add to its batches' lines. NaN says that its records have no numbers. */
-  source: string | undefined;
+  source: string | undefined = undefined;
   lineShift = 0;
 
   private readonly steps: Generator<Outcome | ScanRequest, void>;

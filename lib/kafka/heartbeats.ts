@@ -6,7 +6,7 @@ const HEARTBEAT_MS = 250;
 /** Keeps a member in its group while a batch is handled. */
 export class Heartbeats {
   private readonly timer = setInterval(() => this.beat(), HEARTBEAT_MS);
-  private failure: { readonly error: unknown } | undefined;
+  private failure: { readonly error: unknown } | undefined = undefined;
 
   constructor(private readonly payload: BatchPayload) {}
 

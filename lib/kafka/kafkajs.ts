@@ -17,7 +17,7 @@ const ALL_REPLICAS = -1;
 const RESTART_MS = 300;
 
 export class KafkaJsMember implements Member {
-  groupId: string | undefined;
+  groupId: string | undefined = undefined;
   hasPeers = false;
 
   constructor(private readonly consumer: KafkaJsConsumer) {}

@@ -11,7 +11,7 @@ import { Turns } from './turns.js';
 export abstract class Relay implements Listener {
   readonly finished: Promise<void>;
   readonly tally = new Tally();
-  failure: { readonly error: unknown } | undefined;
+  failure: { readonly error: unknown } | undefined = undefined;
 
   protected readonly delivery: Delivery;
   protected readonly turns = new Turns();

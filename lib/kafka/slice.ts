@@ -16,7 +16,7 @@ export class Slice {
   readonly outbox = new Outbox();
   readonly counts = { records: 0, rows: 0, skipped: 0, late: 0 };
   /** What the message after the slice threw, if that must stop the run. */
-  failure: { readonly error: unknown } | undefined;
+  failure: { readonly error: unknown } | undefined = undefined;
 
   constructor(
     private readonly query: MessageQuery,

@@ -10,7 +10,7 @@ export class Sort implements Operator {
   readonly row: HeldRow;
   readonly cutoff: Cutoff | undefined;
   private readonly sorter: Sorter;
-  private sorted: EntryCursor | undefined;
+  private sorted: EntryCursor | undefined = undefined;
 
   constructor(width: number, share: Share, top?: number) {
     this.row = new HeldRow(width);

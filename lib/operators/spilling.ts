@@ -17,9 +17,9 @@ import type { KeyedOperator, Operator } from './operator.js';
  */
 export class Spilling implements Operator {
   readonly row: HeldRow;
-  private partitions: Partitions | undefined;
+  private partitions: Partitions | undefined = undefined;
   private readonly results: Sorter;
-  private replay: EntryCursor | undefined;
+  private replay: EntryCursor | undefined = undefined;
   private readonly scratch = new Page();
 
   constructor(private readonly inner: KeyedOperator) {

@@ -9,9 +9,9 @@ export class TokenCursor {
   /** The next token to be read. */
   token: Token;
   /** The last token read. */
-  previous: Token | undefined;
+  previous: Token | undefined = undefined;
   /** The last word read as an alias with no AS. If the very next token is wrong, it may be a misspelt keyword. */
-  bareAlias: Token | undefined;
+  bareAlias: Token | undefined = undefined;
 
   private readonly lexer: Lexer;
   private readonly upcoming: Token[] = [];

@@ -39,7 +39,7 @@ const RECURSION_HOLDER = 'A recursive query';
 class Planner {
   /** The stages that keep the rows of each `with` and `recursive`, by id. */
   private readonly kept = new Map<number, Stage>();
-  private loop: Loop | undefined;
+  private loop: Loop | undefined = undefined;
   /** The kept tables that are made anew in each round of that loop. */
   private varying = new Set<number>();
 

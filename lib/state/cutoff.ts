@@ -3,7 +3,7 @@ import type { Page } from '../batch/page.js';
 
 /** The best key that can no longer be among a sort's top rows. Any thread may have it, and may have an older one. */
 export class Cutoff {
-  key: Int32Array | undefined;
+  key: Int32Array | undefined = undefined;
 
   refuses({ words }: Page, at: number): boolean {
     const { key } = this;

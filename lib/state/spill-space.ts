@@ -20,7 +20,7 @@ export interface SpilledPage {
 export class SpillSpace {
   /** How many bytes have been written, over the whole run. */
   written = 0;
-  private file: SpillFile | undefined;
+  private file: SpillFile | undefined = undefined;
   private extentCount = 0;
   private held = 0;
   private readonly free: number[] = [];

@@ -19,8 +19,8 @@ export class Editions {
   /** Takes the run's own rows. */
   readonly final: Edition;
   private readonly screen: Screen | undefined;
-  private shown: Edition | undefined;
-  private delivery: Delivery | undefined;
+  private shown: Edition | undefined = undefined;
+  private delivery: Delivery | undefined = undefined;
 
   /** `newResult` makes the result that the user has asked for, at the width of a screen if there is one. */
   constructor(

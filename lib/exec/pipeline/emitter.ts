@@ -26,7 +26,7 @@ const MOST_COPIED = 32 * 1024;
 export class Emitter {
   private readonly registers: Value[];
   private readonly gather: (registers: readonly Value[]) => OutputRow;
-  private cutoffKey: Cutoff['key'];
+  private cutoffKey: Cutoff['key'] = undefined;
 
   private constructor(
     private readonly target: ResultTarget,

@@ -20,7 +20,7 @@ export class Generating implements Loop {
   private rows = NO_ROWS;
   private position = 0;
   /** Present for a generator that makes its rows as they are asked for. */
-  private lazy: Iterator<List> | undefined;
+  private lazy: Iterator<List> | undefined = undefined;
 
   constructor({ args, kernel, outer, columns }: Omit<Generate, 'children'>, bindings: Bindings) {
     const { registers } = bindings;

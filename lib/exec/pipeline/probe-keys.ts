@@ -57,10 +57,9 @@ export class ProbeKeys {
     const { copier } = copying;
     const { records } = copier;
     const { record, recordLength } = records;
-    if (!records.copier) return false;
     const words = records.window.ints;
     if (this.words !== words) this.words = words;
-    const isSameBatch = records.batch === this.batch;
+    const isSameBatch = records.copier !== undefined && records.batch === this.batch;
     if (isSameBatch && record <= this.lastRecord) {
       for (; this.record < record; this.record += recordLength) this.ahead += words[this.ahead + SIZE];
       this.at = this.ahead;

@@ -64,7 +64,7 @@ export async function* chunksOf(source: SourceInfo, chunks: AsyncIterable<Uint8A
 /** Joins chunks into splits of whole lines, in memory that threads share. */
 export class LineCutter {
   /** The start of a line whose end has not come. */
-  private rest: (Split & { kind: 'bytes' }) | undefined;
+  private rest: (Split & { kind: 'bytes' }) | undefined = undefined;
 
   constructor(private readonly allocate: (size: number) => ArrayBufferLike) {}
 

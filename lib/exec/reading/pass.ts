@@ -27,7 +27,7 @@ export class Pass {
   position = 0;
   readonly counts: { records: number };
   /** Present where something is to be done by the wall clock. */
-  pulse: Pulse | undefined;
+  pulse: Pulse | undefined = undefined;
 
   /** The line that the next split starts on. */
   private line = 1;

@@ -12,11 +12,11 @@ export class PipeSource implements ByteSource {
   bytesRead = 0;
   private readonly chunks: AsyncIterator<Uint8Array>;
   private readonly peeked: Uint8Array[] = [];
-  private kept: SpillFile | undefined;
+  private kept: SpillFile | undefined = undefined;
   private keptSize = 0;
   /** The chunk that has been asked for. If its reader leaves before it comes, it is the next reader's. */
-  private coming: Promise<Uint8Array | undefined> | undefined;
-  private whole: Promise<RandomAccess> | undefined;
+  private coming: Promise<Uint8Array | undefined> | undefined = undefined;
+  private whole: Promise<RandomAccess> | undefined = undefined;
   private reader = 0;
   private closed = false;
 

@@ -46,7 +46,7 @@ const MOST_FAULTS = 50_000;
 export class SplitReader {
   runner!: Runner;
   private cursor!: RecordCursor & Pick<Rows, 'next'>;
-  private source: SourceInfo | undefined;
+  private source: SourceInfo | undefined = undefined;
 
   constructor(readonly context: ReadingContext) {}
 

@@ -12,9 +12,9 @@ export class SharedRecord {
   readonly layout = new Map<number, () => Value>();
   private readonly columns = new Map<string, Column>();
   private readonly fields: WantedField[] = [];
-  private objects: Reading<ObjectCursor> | undefined;
-  private texts: (Reading<RecordCursor> & { readonly text: OneText }) | undefined;
-  private current: Reading<RecordCursor> | undefined;
+  private objects: Reading<ObjectCursor> | undefined = undefined;
+  private texts: (Reading<RecordCursor> & { readonly text: OneText }) | undefined = undefined;
+  private current: Reading<RecordCursor> | undefined = undefined;
   private serial = 0;
 
   constructor(private readonly options: ReaderOptions) {}

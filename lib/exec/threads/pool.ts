@@ -23,7 +23,7 @@ export class Pool {
   /** Called after each reply. */
   onChange = (): void => undefined;
   private readonly members = new Set<Member>();
-  private assignment: Assignment | undefined;
+  private assignment: Assignment | undefined = undefined;
 
   constructor(
     private readonly start: StartThread,

@@ -32,7 +32,7 @@ export class Scheduler {
   /** The bytes that are known to be there: those of files, and what pipes have given. */
   private bytes: number;
   private workers = 0;
-  private ending: { error?: unknown } | undefined;
+  private ending: { error?: unknown } | undefined = undefined;
   private isOver = false;
   private wake = (): void => undefined;
   private makeRoom = (): void => undefined;

@@ -41,7 +41,7 @@ export class RecordFramer {
   spans: number[] = [];
   /** Whether it holds nothing but separators and white space, or is a comment. */
   blank = true;
-  fault: Fault | undefined;
+  fault: Fault | undefined = undefined;
 
   private readonly delimiters: (Buffer | undefined)[] = new Array(256).fill(undefined);
   private readonly quote: number;

@@ -55,7 +55,7 @@ export function fits(header: Row, row: Row): boolean {
 /** Reads a source's first rows as they are asked for. What it gives never depends on the bytes to come. */
 export class Preview {
   /** The delimiter, where it is known. Otherwise each row is split at the one that suits it. */
-  delimiter: string | undefined;
+  delimiter: string | undefined = undefined;
 
   private readonly maxRecordSize: number;
   private readonly marks: Marks;

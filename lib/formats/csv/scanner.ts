@@ -43,7 +43,7 @@ export class CsvScanner {
   readonly parsedRecord: number;
   readonly firstRecord: number;
   readonly batchSize: number;
-  exports: Exports | undefined;
+  exports: Exports | undefined = undefined;
   private readonly cellOffsets = FIRST_FREE;
   private readonly marks: Marks;
   /** The address and size of the text of NULL, of the header, and of what starts a comment. */

@@ -35,10 +35,10 @@ export class Framer {
   protected indent = 0;
   protected arrayLine = 0;
   /** The search for the end of the record at the window's start, and how many bytes it has seen. */
-  private search: Outline | Damage | undefined;
+  private search: Outline | Damage | undefined = undefined;
   private searched = 0;
   /** The search for the end of an oversized record, which is dropped as it comes. */
-  private dropping: Damage | undefined;
+  private dropping: Damage | undefined = undefined;
 
   constructor(
     protected readonly window: InputWindow,

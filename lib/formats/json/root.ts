@@ -42,7 +42,7 @@ class Wrapper extends Outline {
   private depthOnPath = 0;
   private nextValueIsOnPath = true;
   /** The bytes of the last key in the innermost of those objects, as many as could spell its name. */
-  private key: number[] | undefined;
+  private key: number[] | undefined = undefined;
 
   constructor(private readonly path: readonly string[]) {
     super(false, OPEN_OBJECT);
@@ -88,7 +88,7 @@ class Wrapper extends Outline {
 
 /** Frames the elements of the array at a path in each top-level value, as they come. */
 export class RootFramer extends Framer {
-  private wrapper: Wrapper | undefined;
+  private wrapper: Wrapper | undefined = undefined;
   private wrapperLine = 0;
   /** The bytes of a value that stay in the window, for the rejects, until it shows that it has the array. */
   private held = 0;

@@ -36,7 +36,7 @@ export class Scanner implements ScannedRecords {
   readonly isJson = true;
   readonly recordLength: number;
   batch = 0;
-  copier: CopierExports | undefined;
+  copier: CopierExports | undefined = undefined;
   /** Whether the reader must look at each record, whatever its text. */
   isWatched = true;
   readonly window: InputWindow;
@@ -47,7 +47,7 @@ export class Scanner implements ScannedRecords {
   isValidText = true;
 
   /** Null where WebAssembly is forbidden. */
-  private exports: Exports | null | undefined;
+  private exports: Exports | null | undefined = undefined;
   private readonly output: number;
   private readonly outputEnd: number;
   private lastRecord = 0;

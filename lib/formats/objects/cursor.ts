@@ -18,7 +18,7 @@ const SAMPLED_PATHS = 2000;
 /** Reads the fields of JavaScript objects, one record at a time. */
 export class ObjectCursor implements RecordCursor {
   line = 0;
-  record: unknown;
+  record: unknown = undefined;
   private unseen: number[];
   private readonly lookups: Lookup[];
   private readonly sample = new Map<string, string[]>();

@@ -17,7 +17,7 @@ const NO_PAGE: Page = {
 
 /** A place among one leaf's entries. It only moves forward, and holds one page at a time. */
 export class LeafCursor {
-  private pages: Pages | undefined;
+  private pages: Pages | undefined = undefined;
   private page = NO_PAGE;
   /** How many entries lie before the page. */
   private pageStart = 0;

@@ -57,7 +57,7 @@ export class Pages {
   passed = 0;
   readonly entries: number;
   private readonly chunk: Chunk;
-  private dictionary: Values | undefined;
+  private dictionary: Values | undefined = undefined;
 
   constructor(
     private readonly leaf: Leaf,

@@ -39,7 +39,7 @@ export class ParquetReader implements PartReader {
   /** Counts every move, so that a field knows when the value that it has is stale. */
   private moves = 0;
   /** Every column, for the rejects. */
-  private columns: readonly (readonly [string, () => Value])[] | undefined;
+  private columns: readonly (readonly [string, () => Value])[] | undefined = undefined;
 
   constructor(
     private readonly source: ParquetFile,

@@ -21,7 +21,7 @@ export interface NumberExports {
 
 /** The numbers that a batch's slots spell. A field's are read all at once, when the first is asked for. */
 export class BatchNumbers {
-  private exports: NumberExports | undefined;
+  private exports: NumberExports | undefined = undefined;
   private batchEnd = 0;
 
   constructor(

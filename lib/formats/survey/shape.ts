@@ -46,11 +46,11 @@ export class Shape {
   /** Whether there were too many keys to follow. */
   overflowed = false;
   /** The type that holds the values so far, with no regard to what is inside them. */
-  private common: SqlType | typeof MIXED | undefined;
+  private common: SqlType | typeof MIXED | undefined = undefined;
   /** The type that every source gives it, as a Parquet file does. */
-  private declared: SqlType | typeof MIXED | undefined;
+  private declared: SqlType | typeof MIXED | undefined = undefined;
   private readonly fields = new Map<string, Shape>();
-  private element: Shape | undefined;
+  private element: Shape | undefined = undefined;
   private readonly profile: Profile | undefined;
   private objects = 0;
   private elements = 0;

@@ -33,7 +33,7 @@ class TableWriter implements RowWriter {
   /** For each column, what all the rows so far ask for. */
   private readonly extents: { width: number; hasNumber: boolean; hasText: boolean }[] = [];
   /** The columns under the last header, once there is one. */
-  private shown: Extent[] | undefined;
+  private shown: Extent[] | undefined = undefined;
   private hidesColumns = false;
   private held: Cell[][] = [];
   private heldText = 0;

@@ -15,7 +15,7 @@ export class PipeReader implements AsyncIterable<Uint8Array> {
   private filling = new OutputBuffer();
   private lent = new OutputBuffer();
   private expectsMore = false;
-  private ending: { error?: unknown } | undefined;
+  private ending: { error?: unknown } | undefined = undefined;
   private wake = (): void => undefined;
 
   constructor(fd: number) {

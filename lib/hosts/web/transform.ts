@@ -10,8 +10,6 @@ import type { Stats } from '../../exec/stats.js';
  * reader wants more, so the whole result of a sort would pile up in the queue.
  */
 export class QueryTransform<Output> extends TransformStream<unknown, Output> {
-  override readonly readable: ReadableStream<Output>;
-  override readonly writable: WritableStream<unknown>;
   private readonly inlet: Inlet;
 
   constructor(statement: Statement, options: RunOptions, signal: AbortSignal | undefined) {
@@ -34,7 +32,7 @@ export class QueryTransform<Output> extends TransformStream<unknown, Output> {
       stop(reason);
     };
     let isClosed = false;
-    this.writable = new WritableStream({
+    const writable = new WritableStream<unknown>({
       start: (controller) => {
         input = controller;
       },
@@ -49,7 +47,7 @@ export class QueryTransform<Output> extends TransformStream<unknown, Output> {
       },
       abort,
     });
-    this.readable = new ReadableStream<Output>(
+    const readable = new ReadableStream<Output>(
       {
         pull: async (output) => {
           const { done, value } = await outlet.next();
@@ -64,6 +62,7 @@ export class QueryTransform<Output> extends TransformStream<unknown, Output> {
     outlet.endWith(inlet.finished);
     outlet.aborted.then(stop);
     inlet.finished.then(() => isClosed || stop(new TypeError('The query needs no more input.')), stop);
+    Object.defineProperties(this, { readable: { value: readable }, writable: { value: writable } });
   }
 
   get stats(): Stats {

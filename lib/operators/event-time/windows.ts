@@ -16,7 +16,7 @@ export class WatermarkedGroups implements Operator {
   private readonly windows = new Map<Int64, Groups>();
   /** The ends of the open windows in order, so that only the first need be looked at. */
   private readonly ends: Int64[] = [];
-  private closing: Groups | undefined;
+  private closing: Groups | undefined = undefined;
   private entries = new Entries();
 
   constructor(

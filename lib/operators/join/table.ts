@@ -31,7 +31,7 @@ export class JoinTable implements Operator {
   readonly row: HeldRow;
   readonly keys: KeyTable;
   /** Present once the rows have outgrown memory. Then `keys` holds one partition at a time. */
-  partitions: Partitions | undefined;
+  partitions: Partitions | undefined = undefined;
   private unmatched = new Entries();
 
   constructor(

@@ -24,7 +24,7 @@ export class OuterSide {
   readonly columns: Set<Column>;
   private readonly tables: { readonly id: number; readonly definition: Plan }[] = [];
   /** The id under which the rows of `plan` are kept, if they are. */
-  private keptAs: number | undefined;
+  private keptAs: number | undefined = undefined;
   private readonly readers = new Map<Plan, boolean>();
 
   constructor(

@@ -49,7 +49,7 @@ class Parser {
   /** How much whitespace lies before `at`, which gives a place in `compact`. */
   private skipped = 0;
   /** The text less its whitespace. Spellings are slices of it, so nested ones cost nothing more. */
-  private compact: string | undefined;
+  private compact: string | undefined = undefined;
 
   /** How many more bytes of the heap its values may take. */
   private room: number;

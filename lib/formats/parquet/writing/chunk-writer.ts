@@ -41,11 +41,11 @@ export class ChunkWriter {
   private plainSize = 0;
   private entries = 0;
   private nulls = 0;
-  private least: Present | undefined;
-  private greatest: Present | undefined;
+  private least: Present | undefined = undefined;
+  private greatest: Present | undefined = undefined;
 
   /** Each distinct value's index, for as long as values repeat enough for a dictionary to pay. */
-  private known: Map<Present, number> | undefined;
+  private known: Map<Present, number> | undefined = undefined;
   private readonly dictionary = new OutputBuffer();
   private distinct = 0;
 

@@ -40,8 +40,8 @@ export class Regex {
   private readonly backtracking: Matcher;
   /** The longest text that goes to `backtracking`. */
   private readonly backtrackingLimit: number;
-  private linear: Matcher | undefined;
-  private isMatchInsidePair: boolean | undefined;
+  private linear: Matcher | undefined = undefined;
+  private isMatchInsidePair: boolean | undefined = undefined;
 
   constructor(
     readonly pattern: string,

@@ -25,7 +25,7 @@ const OWNER_ONLY = 0o600;
 /** Keeps the newest two snapshots of one stream, in numbered files. It takes no lock. */
 export class CheckpointFolder {
   /** The file of the last snapshot that was loaded or saved, and so is known to be whole. */
-  private good: string | undefined;
+  private good: string | undefined = undefined;
 
   constructor(readonly path: string) {
     this.attempt('write', () => mkdirSync(path, { recursive: true }));

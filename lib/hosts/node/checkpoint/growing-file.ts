@@ -9,7 +9,7 @@ import { bears, type Imprint, imprintOf } from './imprint.js';
 export class GrowingFile {
   private descriptor = -1;
   /** Undefined until `startFrom`. Until then it takes no bytes: an earlier run has written them. */
-  private length: number | undefined;
+  private length: number | undefined = undefined;
 
   /** It touches nothing, since the run may yet be refused. */
   constructor(readonly path: string) {}

@@ -15,7 +15,7 @@ let buffer: Buffer | undefined;
 /** The bytes that one file has had since it was created or last truncated, wherever they are by now. */
 export class Log {
   /** Present once enough has been written to show the format. */
-  source: SourceInfo | undefined;
+  source: SourceInfo | undefined = undefined;
   /** When it last grew, or lost its name. */
   activeAt = performance.now();
   inode = '';

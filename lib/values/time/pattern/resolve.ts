@@ -7,21 +7,21 @@ import type { Zone } from '../zone.js';
 /** The fields read so far. All are present from the start, so that each record has the same shape. */
 export class Fields {
   /** 1 for BC, 2 for AD. */
-  era?: number;
-  year?: number;
-  month?: number;
-  day?: number;
-  dayOfYear?: number;
-  julianDay?: number;
+  era: number | undefined = undefined;
+  year: number | undefined = undefined;
+  month: number | undefined = undefined;
+  day: number | undefined = undefined;
+  dayOfYear: number | undefined = undefined;
+  julianDay: number | undefined = undefined;
   /** 1 for AM, 2 for PM. */
-  half?: number;
-  hour?: number;
-  hourOfHalf?: number;
-  minute?: number;
-  second?: number;
-  micros?: number;
-  offset?: number;
-  zone?: Zone;
+  half: number | undefined = undefined;
+  hour: number | undefined = undefined;
+  hourOfHalf: number | undefined = undefined;
+  minute: number | undefined = undefined;
+  second: number | undefined = undefined;
+  micros: number | undefined = undefined;
+  offset: number | undefined = undefined;
+  zone: Zone | undefined = undefined;
 }
 
 export type NumberField = Exclude<keyof Fields, 'zone'>;
