@@ -1,4 +1,5 @@
 // Recorded queries and command lines, through the real command.
+import { cpSync } from 'node:fs';
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
@@ -6,7 +7,9 @@ import { allHoldAtOnce, readLines } from './support/checks.js';
 import { folderWith, start } from './support/command.js';
 import { readValues, sameRows } from './support/exact-json.js';
 
-const DATA = fileURLToPath(new URL('conformance/data', import.meta.url));
+/** A copy, since some commands write files. */
+const DATA = folderWith(t, {});
+cpSync(fileURLToPath(new URL('conformance/data', import.meta.url)), DATA, { recursive: true });
 const STACK_FRAME = /^\s+at .*:\d+:\d+/m;
 /** Spark and sqlx add DOUBLEs in different orders. */
 const TOLERANCE = 1e-9;

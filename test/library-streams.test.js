@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { compose, Duplex, Readable } from 'node:stream';
+import { compose, Duplex, getDefaultHighWaterMark, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -47,7 +47,9 @@ for (const { name, options, encode, source, rows } of MODES) {
   t.test(`${name}: a stalled sink stops the source`, async (t) => {
     const [numbers, sink] = [counter(encode), keeper(stall)];
     const running = pipeline(numbers.items, sqlx("SELECT n, repeat('x', 1000)", options), sink);
-    t.ok((await settled(() => numbers.made)) < 5000);
+    // Node's own buffers hold more bytes from version 22 on.
+    const buffered = options.input ? getDefaultHighWaterMark(false) / lineOf({ n: 0 }).length : 0;
+    t.ok((await settled(() => numbers.made)) < buffered + 2500);
     sink.destroy(new Error('Gone'));
     await t.rejects(running, /Gone/);
     t.ok(numbers.closed);
