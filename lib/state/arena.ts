@@ -68,7 +68,7 @@ export class Arena {
   }
 
   clear(): void {
-    for (const page of this.pages) this.share.memory.returnPage(page.bytes.buffer);
+    for (const page of this.pages) this.share.memory.giveBack(page.bytes.buffer);
     this.share.add(-this.bytes);
     this.share.addOnHeap(-this.attachedBytes);
     this.pages = [];
@@ -80,7 +80,7 @@ export class Arena {
     const { pages } = this;
     if (pages.length > 0 && pages[pages.length - 1].room >= size) return pages[pages.length - 1];
     const usual = Math.min(FIRST_PAGE_SIZE * 2 ** pages.length, PAGE_SIZE);
-    const page = new Page(this.share.memory.takePage(Math.max(usual, size + PADDING)));
+    const page = new Page(this.share.memory.take(Math.max(usual, size + PADDING)));
     this.bytes += page.bytes.length;
     this.share.add(page.bytes.length);
     pages.push(page);

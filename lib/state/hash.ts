@@ -2,7 +2,7 @@ import { KEY, keySizeOf } from '../batch/entry.js';
 import { NUMBER_KEY_SIZE, smallWholeIn } from './keys.js';
 
 /** Ids often come in order. This many in a row take neighbouring slots, and so wait for memory just once. */
-const NEIGHBOURS = 16;
+export const NEIGHBOURS = 16;
 
 /** Checkpoints hold hashes, so this never changes. */
 export function hashOfKey(words: Int32Array, at: number): number {

@@ -1,18 +1,29 @@
-import { HASH, SIZE, sameKey } from '../batch/entry.js';
+import { HASH, keySizeOf, SIZE, sameKey } from '../batch/entry.js';
 import { type Entries, Page } from '../batch/page.js';
 import { Arena, pageOf, positionOf, READ_AHEAD, type Ref, touch } from './arena.js';
+import { NEIGHBOURS } from './hash.js';
+import { NUMBER_KEY_SIZE } from './keys.js';
 import type { Share } from './memory.js';
 
 const FIRST_SLOTS = 16;
 /** Up to here a table stays in the processor's cache. */
 const CACHED_SLOTS = 1 << 13;
+/** Up to here it is kept nearly empty, since a search that must go on is a branch that the processor did not foresee. */
+const SPARSE_SLOTS = 1 << 11;
+/** How far a search steps, in words. Ids fill runs of slots, which it would be slow to walk through. */
+const [NEXT_SLOT, NEXT_RUN] = [2, 2 * (NEIGHBOURS + 1)];
+const NO_SLOTS: Int32Array = new Int32Array(2);
+/** The words in a line of the processor's cache. */
+const LINE = 16;
 const ahead = new Int32Array(READ_AHEAD);
+const lines = new Int32Array(READ_AHEAD);
 
 /** A table as memory that another thread can read. */
 export interface SharedKeys {
   readonly slots: Int32Array;
   readonly pages: readonly ArrayBufferLike[];
   readonly usualSize: number;
+  readonly stride: number;
 }
 
 /** Finds entries by key, with open addressing. Each slot is a hash and a `Ref`. */
@@ -26,30 +37,38 @@ export class KeyIndex {
     protected slots: Int32Array,
     public pages: readonly Page[],
     protected usualSize: number,
+    protected stride: number,
   ) {}
 
-  static over({ slots, pages, usualSize }: SharedKeys): KeyIndex {
+  static over({ slots, pages, usualSize, stride }: SharedKeys): KeyIndex {
     return new KeyIndex(
       slots,
       pages.map((buffer) => new Page(buffer)),
       usualSize,
+      stride,
     );
   }
 
   /** Reads what the searches for some entries will. Alone each would wait for memory; here they wait together. */
   warm(words: Int32Array, start: number, end: number): void {
-    const { slots, pages } = this;
+    const { slots, pages, stride } = this;
     if (slots.length <= 2 * CACHED_SLOTS) return;
     const mask = slots.length - 2;
     let count = 0;
-    let read = 0;
-    for (let at = start; at < end && count < READ_AHEAD; at += words[at + SIZE]) {
-      ahead[count++] = words[at + HASH];
-      read |= slots[(words[at + HASH] << 1) & mask];
+    let lineCount = 0;
+    for (let at = start, last = -1; at < end && count < READ_AHEAD; at += words[at + SIZE]) {
+      const hash = words[at + HASH];
+      const line = (hash << 1) & mask & -LINE;
+      ahead[count++] = hash;
+      if (line !== last) lines[lineCount++] = line;
+      last = line;
     }
+    // The processor looks only so many instructions ahead, so this loop does nothing else.
+    let read = 0;
+    for (let index = 0; index < lineCount; index++) read |= slots[lines[index]];
     for (let index = 0; index < count; index++) {
       let slot = (ahead[index] << 1) & mask;
-      while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + 2) & mask;
+      while (slots[slot + 1] !== 0 && slots[slot] !== ahead[index]) slot = (slot + stride) & mask;
       ahead[index] = slots[slot + 1];
     }
     const { usualSize } = this;
@@ -64,7 +83,7 @@ export class KeyIndex {
     const hash = words[at + HASH];
     const mask = slots.length - 2;
     let slot = (hash << 1) & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+    for (; slots[slot + 1] !== 0; slot = (slot + this.stride) & mask) {
       const ref = slots[slot + 1];
       if (slots[slot] === hash && sameKey(pageOf(this.pages, ref).words, positionOf(ref), words, at)) break;
     }
@@ -80,7 +99,7 @@ export class KeyTable extends KeyIndex {
   private warmLeft = 0;
 
   constructor(private readonly share: Share) {
-    super(new Int32Array(2), [], 1);
+    super(NO_SLOTS, [], 1, NEXT_SLOT);
     this.arena = new Arena(share);
     this.pages = this.arena.pages;
   }
@@ -88,9 +107,14 @@ export class KeyTable extends KeyIndex {
   /** Files an entry of the arena under the key that `find` has just missed. */
   insert(hash: number, ref: Ref): void {
     this.usualSize = this.arena.usualSize;
-    if (4 * ++this.size > this.slots.length) {
+    if (this.size === 0) {
+      const isNumber = keySizeOf(pageOf(this.pages, ref).words, positionOf(ref)) === NUMBER_KEY_SIZE;
+      this.stride = isNumber ? NEXT_RUN : NEXT_SLOT;
+    }
+    const slotCount = this.slots.length / 2;
+    if (++this.size > slotCount / (slotCount < SPARSE_SLOTS ? 16 : 2)) {
       this.grow();
-      place(this.slots, hash, ref);
+      this.place(hash, ref);
       return;
     }
     this.slots[this.slot] = hash;
@@ -116,11 +140,13 @@ export class KeyTable extends KeyIndex {
       slots: this.slots,
       pages: this.pages.map(({ bytes }) => bytes.buffer),
       usualSize: this.usualSize,
+      stride: this.stride,
     };
   }
 
   clear(): void {
-    this.resize(2);
+    this.release(this.slots);
+    this.slots = NO_SLOTS;
     this.size = 0;
     this.arena.clear();
     this.pages = this.arena.pages;
@@ -128,22 +154,25 @@ export class KeyTable extends KeyIndex {
 
   private grow(): void {
     const old = this.slots;
-    this.resize(Math.max(2 * FIRST_SLOTS, 2 * old.length));
-    const { slots } = this;
-    for (let slot = 0; slot < old.length; slot += 2)
-      if (old[slot + 1] !== 0) place(slots, old[slot], old[slot + 1]);
+    const length = Math.max(2 * FIRST_SLOTS, 2 * old.length);
+    this.share.add(4 * length);
+    this.slots = new Int32Array(this.share.memory.takeZeros(4 * length));
+    for (let slot = 0; slot < old.length; slot += 2) if (old[slot + 1] !== 0) this.place(old[slot], old[slot + 1]);
+    this.release(old);
   }
 
-  private resize(length: number): void {
-    this.share.add(4 * (length - this.slots.length));
-    this.slots = new Int32Array(this.share.memory.allocate(4 * length));
+  private place(hash: number, ref: Ref): void {
+    const { slots, stride } = this;
+    const mask = slots.length - 2;
+    let slot = (hash << 1) & mask;
+    while (slots[slot + 1] !== 0) slot = (slot + stride) & mask;
+    slots[slot] = hash;
+    slots[slot + 1] = ref;
   }
-}
 
-function place(slots: Int32Array, hash: number, ref: Ref): void {
-  const mask = slots.length - 2;
-  let slot = (hash << 1) & mask;
-  while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-  slots[slot] = hash;
-  slots[slot + 1] = ref;
+  private release(slots: Int32Array): void {
+    if (slots === NO_SLOTS) return;
+    this.share.add(-slots.byteLength);
+    this.share.memory.giveBack(slots.buffer);
+  }
 }

@@ -14,6 +14,7 @@ export interface MemoryLimits {
 }
 
 export const PAGE_SIZE = 1024 * 1024;
+const LARGEST_SPARE = 4 * PAGE_SIZE;
 /** Each partition and each run on disk has an extent's worth in memory, so a small limit takes small ones. */
 const [SMALLEST_EXTENT, LARGEST_EXTENT, EXTENTS_IN_MEMORY] = [256, 64 * 1024, 1024];
 /** An arena cannot address much more. */
@@ -29,8 +30,8 @@ export class Memory {
   readonly extentSize: number;
   /** Undefined where nothing may spill. */
   readonly spillSpace: SpillSpace | undefined;
-  /** A freed page waits here, since the collector would be slow to give it back. */
-  private readonly sparePages: ArrayBufferLike[] = [];
+  /** What is freed waits here, by size. The collector would be slow to give it back, since it does not count shared memory. */
+  private readonly spares = new Map<number, ArrayBufferLike[]>();
 
   constructor(
     readonly limits: MemoryLimits,
@@ -48,22 +49,32 @@ export class Memory {
         : undefined;
   }
 
-  allocate(size: number): ArrayBufferLike {
-    return this.isShared ? new SharedArrayBuffer(size) : new ArrayBuffer(size);
-  }
-
   /** Memory that may hold old bytes. */
-  takePage(size: number): ArrayBufferLike {
-    return (size === PAGE_SIZE && this.sparePages.pop()) || this.allocate(size);
+  take(size: number): ArrayBufferLike {
+    return this.spares.get(size)?.pop() ?? this.allocate(size);
   }
 
-  returnPage(page: ArrayBufferLike): void {
-    if (page.byteLength === PAGE_SIZE) this.sparePages.push(page);
+  takeZeros(size: number): ArrayBufferLike {
+    const spare = this.spares.get(size)?.pop();
+    return spare ? new Uint8Array(spare).fill(0).buffer : this.allocate(size);
+  }
+
+  giveBack(buffer: ArrayBufferLike): void {
+    const size = buffer.byteLength;
+    const isUsual = size <= LARGEST_SPARE && (size & (size - 1)) === 0;
+    if (!isUsual) return;
+    const spares = this.spares.get(size);
+    if (spares) spares.push(buffer);
+    else this.spares.set(size, [buffer]);
   }
 
   close(): void {
-    this.sparePages.length = 0;
+    this.spares.clear();
     this.spillSpace?.close();
+  }
+
+  private allocate(size: number): ArrayBufferLike {
+    return this.isShared ? new SharedArrayBuffer(size) : new ArrayBuffer(size);
   }
 }
 
