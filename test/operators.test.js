@@ -94,7 +94,7 @@ t.test('DISTINCT and FILTER in any mix of calls', async (t) => {
 });
 
 t.test('percentiles hold across the folding of their values', async (t) => {
-  const records = range(3001, (id) => ({ id, x: (id * 7919) % 1201, y: id % 3 }));
+  const records = range(9001, (id) => ({ id, x: (id * 7919) % 1201, y: id % 3 }));
   const sorted = (values) => values.toSorted((a, b) => a - b);
   const weighted = sorted(records.flatMap(({ x, y }) => range(y, () => x)));
   const [row] = await typed(
@@ -102,8 +102,27 @@ t.test('percentiles hold across the folding of their values', async (t) => {
     records,
   );
   const values = sorted(records.map(({ x }) => x));
-  t.strictSame(row, { middle: values[1500], ends: [weighted[0], weighted.at(-1)], high: values.at(-751) });
+  t.strictSame(row, { middle: values[4500], ends: [weighted[0], weighted.at(-1)], high: values.at(-2251) });
 });
+
+t.test('a percentile that selects its values equals one that sorts them', (t) =>
+  holdsAsync(
+    t,
+    'values',
+    60,
+    fc.array(fc.oneof(fc.integer({ min: -5, max: 5 }), fc.double()), { minLength: 1, maxLength: 60 }),
+    async (numbers) => {
+      // Counting each value twice takes the sort, and moves no median or end.
+      const sql = `SELECT percentile(x, array(0.5, 0, 1), 1) AS selected, percentile(x, array(0.5, 0, 1), 2) AS sorted
+        FROM (SELECT double(text) AS x FROM t)`;
+      const [{ selected, sorted }] = await rowsOf(
+        sql,
+        numbers.map((number) => ({ text: String(number) })),
+      );
+      deepStrictEqual(selected, sorted);
+    },
+  ),
+);
 
 t.test('the approximate aggregates stay close, in bounded memory', async (t) => {
   const size = 100_000;

@@ -19,7 +19,7 @@ export interface Ranking {
   at(position: number): number;
 }
 
-const LEAST_FOLDED = 400;
+const LEAST_FOLDED = 1024;
 
 export function noFrequencies(): Frequencies {
   return { values: [], counts: [], single: [], repeated: [], negative: undefined };
@@ -48,15 +48,43 @@ export function mergeFrequencies(frequencies: Frequencies, later: Frequencies): 
 }
 
 export function ranked(frequencies: Frequencies, descending: boolean): Ranking {
-  const { values, counts } = folded(frequencies);
-  const size = counts.reduce((sum, count) => sum + count, 0);
+  const { single } = frequencies;
+  const canSelect = single.length === entriesOf(frequencies) && !single.includes(NaN);
+  const { size, at } = canSelect ? bySelection(single.slice()) : byTally(folded(frequencies));
+  return { size, at: descending ? (position) => at(size - 1 - position) : at };
+}
+
+function byTally({ values, counts }: Tally): Ranking {
   const at = (position: number): number => {
     let index = 0;
-    for (let left = descending ? size - 1 - position : position; left >= counts[index]; index++)
-      left -= counts[index];
+    for (let left = position; left >= counts[index]; index++) left -= counts[index];
     return values[index];
   };
-  return { size, at };
+  return { size: counts.reduce((sum, count) => sum + count, 0), at };
+}
+
+/** Hoare's selection, which is several times as quick as a sort. It takes no NaN, and moves the values about. */
+function bySelection(values: number[]): Ranking {
+  const at = (position: number): number => {
+    for (let low = 0, high = values.length - 1; low < high; ) {
+      // With a fixed choice, some order of the values would take quadratic time.
+      const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
+      let left = low;
+      let right = high;
+      while (left <= right) {
+        while (values[left] < pivot) left++;
+        while (values[right] > pivot) right--;
+        if (left > right) break;
+        const swapped = values[left];
+        values[left++] = values[right];
+        values[right--] = swapped;
+      }
+      if (right < position) low = left;
+      if (position < left) high = right;
+    }
+    return values[position];
+  };
+  return { size: values.length, at };
 }
 
 function fold(frequencies: Frequencies): void {
