@@ -1,5 +1,6 @@
 // Planned joins and decorrelated subqueries.
 import assert from 'node:assert/strict';
+import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import t from 'tap';
 import { prepare } from '../dist/lib/api/prepare.js';
@@ -197,14 +198,29 @@ t.test('names in a subquery', async (t) => {
       '0,2',
     ],
   ]);
-  const { warnings } = await outcomeOf(
-    'SELECT kind FROM u WHERE EXISTS (SELECT 1 FROM t WHERE id = uid)',
-    RECORDS,
-    { tables },
-  );
+  const warnings = [];
+  const query = compile('SELECT kind FROM u WHERE EXISTS (SELECT 1 FROM t WHERE id = uid)', {
+    tables,
+    onWarning: (warning) => warnings.push(warning),
+  });
+  await Readable.from(query.run(RECORDS)).toArray();
   t.match(
     warnings,
     [{ code: 'FIELD_NEVER_SEEN', message: /Did you mean u\.uid\?/ }],
-    'the input may have any, so a miss is told',
+    'objects cannot be read ahead, so a miss is told',
   );
+});
+
+t.test('in a subquery over the input, a name that no record has is the outer one', async (t) => {
+  const orders = ndjson([{ buyer: 1 }, { buyer: 3 }, { buyer: 1 }]);
+  const folder = t.testdir({ 'users.csv': 'id,name\n1,Ann\n2,Bo\n', 'orders.ndjson': orders });
+  const tableFiles = { users: `${folder}/users.csv` };
+  const sql = 'SELECT name, (SELECT count(*) FROM t WHERE buyer = id) AS n FROM users';
+  const counts = (...numbers) => ndjson(['Ann', 'Bo'].map((name, index) => ({ name, n: numbers[index] })));
+  for (const input of [{ chunks: [orders] }, { files: [`${folder}/orders.ndjson`] }]) {
+    const { outcome } = await execute(sql, { ...input, tableFiles });
+    t.strictSame([outcome.output, outcome.warnings], [counts(2, 0), []]);
+  }
+  const { outcome } = await execute(sql, { chunks: [orders, '{"buyer":7,"id":7}\n'], tableFiles });
+  t.equal(outcome.output, counts(1, 1), 'a field of the last record alone hides it');
 });

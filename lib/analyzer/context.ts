@@ -18,6 +18,8 @@ export interface Table extends Schema {
   readonly size?: number | undefined;
   /** For an open table: the names that its records have, or at least those of them that the query spells. If `wanted` is one, others may be left out. */
   readonly known?: ((wanted?: string) => readonly string[]) | undefined;
+  /** For an open input: names that none of its records has, as the query spells them. */
+  readonly lacks?: readonly string[] | undefined;
 }
 
 /** All that a query's names can refer to. */
@@ -77,6 +79,7 @@ export interface OpenRecord {
   /** Where its fields are in a table's records, if that is known. */
   readonly origin?: Pick<Watch, 'table' | 'path'> | undefined;
   readonly known?: Table['known'];
+  readonly lacks?: Table['lacks'];
   /** For a lateral view's record: it, laid over the records before it. Bare names are looked up there. */
   readonly overlaid?: Column;
   /** Whether a name means an outer query's column, if one has it, sooner than a field of this. */

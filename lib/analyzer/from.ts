@@ -88,7 +88,7 @@ export function scan(table: string | undefined, { builder, catalog }: Context): 
     entries.push({
       name: '*',
       value: column,
-      open: { origin: { table, path: [] }, known: (schema as Table).known },
+      open: { origin: { table, path: [] }, known: schema.known, lacks: schema.lacks },
     });
   }
   for (const { name, type, trusted } of schema.fields) {

@@ -107,6 +107,7 @@ function knows(entry: Entry, name: string): boolean {
 
 /** A table that shows no field at all is empty, and says nothing of the fields that it would have. */
 function lacks(entry: Entry, name: string): boolean {
+  if (entry.open?.lacks?.includes(name)) return true;
   return !knows(entry, name) && (entry.open?.known?.(name).length ?? 0) > 0;
 }
 

@@ -6,9 +6,9 @@ import type { Host } from './host.js';
 import { layoutOf, notesOf } from './reading/layout.js';
 import type { ByteSource } from './reading/source.js';
 import type { OpenedSource } from './reading/split.js';
-import { readersOver } from './reading/survey.js';
+import { fieldsSeenIn } from './reading/survey.js';
 import type { Statement } from './statement.js';
-import { NamesWanted, namesSeen, skipRecords, type TableFacts, wordsAsFields } from './tables.js';
+import { NamesWanted, type TableFacts, wordsAsFields } from './tables.js';
 
 export async function openSources(
   sources: readonly ByteSource[],
@@ -78,14 +78,9 @@ export class FileTables {
     { table, wanted }: NamesWanted,
     { parts: { sql, settings } }: Statement,
   ): Promise<Required<TableFacts>['names']> {
-    const [fields, names] = [wordsAsFields(sql), new Set<string>()];
-    for (const source of this.sources.get(table) ?? []) {
-      for await (const reader of readersOver(source, { fields, settings, host: this.host, use: 'again' })) {
-        skipRecords(() => reader.next());
-        for (const name of namesSeen(reader, fields)) names.add(name);
-        if (wanted !== undefined && names.has(wanted)) return { seen: [...names], areAll: false };
-      }
-    }
-    return { seen: [...names], areAll: true };
+    const survey = { fields: wordsAsFields(sql), settings, host: this.host };
+    const isEnough = (seen: ReadonlySet<string>): boolean => wanted !== undefined && seen.has(wanted);
+    const seen = await fieldsSeenIn(this.sources.get(table) ?? [], survey, isEnough);
+    return { seen: [...seen], areAll: !isEnough(seen) };
   }
 }

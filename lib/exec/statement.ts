@@ -52,7 +52,7 @@ export class Statement {
   /** The query, bound to an input. With none it is bound as for JSON or objects. */
   programFor(input: Table = this.parts.declared ?? OPEN_SCHEMA): Program {
     const { parts } = this;
-    const key = `${input.size} ${schemaKey(input)}`;
+    const key = JSON.stringify([input.size, input.lacks, schemaKey(input)]);
     const program = this.programs.get(key) ?? this.filled?.(input) ?? compiled(parts, input);
     if (this.programs.size < MOST_PROGRAMS_KEPT) this.programs.set(key, program);
     return program;

@@ -3,6 +3,7 @@ import { inputNamed } from '../../formats/index.js';
 import type { ByteReader, WantedField } from '../../formats/reader.js';
 import type { Settings } from '../../values/value.js';
 import type { Host } from '../host.js';
+import { namesSeen, skipRecords } from '../tables.js';
 import type { Use } from './source.js';
 import { BLOCK_SIZE, type OpenedSource } from './split.js';
 import { readerOf } from './split-reader.js';
@@ -53,4 +54,21 @@ export async function* readersOver(
   } finally {
     if (file) files.close(file.handle);
   }
+}
+
+/** The names of those fields that some record has. It reads until it has seen enough, and leaves the sources to be read again. */
+export async function fieldsSeenIn(
+  sources: readonly OpenedSource[],
+  survey: Omit<Survey, 'use'>,
+  isEnough: (seen: ReadonlySet<string>) => boolean,
+): Promise<Set<string>> {
+  const seen = new Set<string>();
+  for (const source of sources) {
+    for await (const reader of readersOver(source, { ...survey, use: 'again' })) {
+      skipRecords(() => reader.next());
+      for (const name of namesSeen(reader, survey.fields)) seen.add(name);
+      if (isEnough(seen)) return seen;
+    }
+  }
+  return seen;
 }
