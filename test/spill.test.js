@@ -58,7 +58,7 @@ t.test('spilled equals in memory', (t) =>
       ...input,
       maxMemory: 20_000,
       maxSpill: Infinity,
-      tuning: { leastSpill: 0 },
+      tuning: { leastSpill: 0, sliceSize: 2000 },
     });
     try {
       assert.equal(inMemory.outcome.failure, undefined);

@@ -35,16 +35,24 @@ const JOBS = [
     sql: 'SELECT 100 div n AS share, key FROM (SELECT DISTINCT n, key FROM t)',
     output: 'markdown',
   },
+  {
+    layout: 'NDJSON',
+    sql: 'SELECT id, 100 div n AS share FROM (SELECT * FROM t ORDER BY key DESC, amount)',
+    output: 'json',
+    sliced: true,
+  },
+  { layout: 'CSV', sql: 'SELECT id, key ORDER BY key OFFSET 7', threads: 3, sliced: true },
   { layout: 'NDJSON', sql: 'SELECT a.id, b.note FROM t a JOIN t b ON a.id = b.n WHERE a.keep' },
   { layout: 'NDJSON', sql: SUMS, dies: true, shared: false },
   { layout: 'CSV', sql: SUMS, onError: 'fail', soundUntil: 1200 },
   { layout: 'CSV with CRLF', sql: `${QUERY} AND key <> 'k1'`, maxRecordSize: 300 },
 ];
 
-let splitsFromWorkers = 0;
+let [splitsFromWorkers, slicesFromWorkers] = [0, 0];
 process.on('worker', (worker) =>
   worker.on('message', ({ attempt }) => {
-    if (attempt) splitsFromWorkers++;
+    if (attempt?.sightings) splitsFromWorkers++;
+    else if (attempt) slicesFromWorkers++;
   }),
 );
 
@@ -75,6 +83,7 @@ async function compare(
     shared = true,
     piped = false,
     dies = false,
+    sliced = false,
     ...rest
   },
   seed,
@@ -86,12 +95,12 @@ async function compare(
   const options = {
     input: LAYOUTS[layout].input,
     ...(piped ? { chunks: chunked(readFileSync(paths[0]), splitSize) } : { files: paths }),
-    tuning: { splitSize, bytesForThreads: 1, awaitThreads: true },
+    tuning: { splitSize, sliceSize: splitSize, bytesForThreads: 1, awaitThreads: true },
     ...rest,
   };
 
   const one = await execute(sql, options);
-  splitsFromWorkers = 0;
+  [splitsFromWorkers, slicesFromWorkers] = [0, 0];
   const several = await execute(sql, { ...options, threads, ...(dies && { wrapThreads: dying }) });
   assert.deepEqual(several.outcome, one.outcome);
   assert.ok(
@@ -100,6 +109,7 @@ async function compare(
   );
   if (!one.outcome.failure && !sql.includes('LIMIT')) assert.equal(several.records, one.records);
   if (shared) assert.ok(splitsFromWorkers > 10, `Workers ran ${splitsFromWorkers} splits.`);
+  if (sliced) assert.ok(slicesFromWorkers > 0, 'Workers ran no slice of the sort.');
 }
 
 t.test('several threads give what one gives', (t) =>

@@ -45,6 +45,8 @@ const PAUSE: Outcome = { kind: 'pause' };
  * outcomes as a generator, so a driver has backpressure by not asking for the next.
  */
 export class Execution {
+  /** What other threads offer in place of `finish`, if they can help with a pipeline. */
+  onThreads: ((pipeline: Pipeline) => Iterable<Outcome> | undefined) | undefined = undefined;
   private readonly operators = new Map<Stage, Operator>();
   private readonly runners = new Map<Pipeline, Runner>();
   /** The stages with `perWindow` that have taken entries since it last ran. */
@@ -70,7 +72,7 @@ export class Execution {
           const { pipeline } = instruction;
           if (!this.wants(pipeline.sink)) break;
           if (pipeline.source.kind === 'scan') yield { kind: 'scan', pipeline };
-          else yield* this.finish(pipeline);
+          else yield* this.onThreads?.(pipeline) ?? this.finish(pipeline);
           break;
         }
         case 'catch up':

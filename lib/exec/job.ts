@@ -1,8 +1,10 @@
+import type { Table } from '../analyzer/context.js';
 import { SqlxError, withHint } from '../errors/error.js';
 import { option } from '../errors/option-names.js';
 import type { SourceLayout } from '../formats/format.js';
 import { isParallel } from '../physical/explain.js';
 import type { Pipeline } from '../physical/plan.js';
+import { VARIANT } from '../types/types.js';
 import { FileTables, notesOfSources, openSources, schemaOfSources } from './file-tables.js';
 import type { StartThread } from './host.js';
 import type { EndlessInput, Keeper } from './long-runs/parts.js';
@@ -13,11 +15,13 @@ import { READ_AS_CSV } from './reading/layout.js';
 import { Pass } from './reading/pass.js';
 import type { ByteSource } from './reading/source.js';
 import type { OpenedSource } from './reading/split.js';
+import { fieldsSeenIn } from './reading/survey.js';
 import type { Outlet } from './result.js';
 import { Run, tableOf } from './run.js';
 import type { Statement } from './statement.js';
 import { Pool } from './threads/pool.js';
 import { Scheduler } from './threads/scheduler.js';
+import { sortOnThreads } from './threads/slices.js';
 
 export interface JobParts {
   readonly tables?: FileTables | undefined;
@@ -62,7 +66,11 @@ export class Job {
       openSources(this.sources, { ...options.reading, declared }, options.host));
     try {
       const input = { ...schemaOfSources(this.input, declared), size: this.sizeToPlanBy() };
-      return await this.tables.compiling(statement, () => statement.programFor(input));
+      const compiled = (table: Table): Promise<Program> =>
+        this.tables.compiling(statement, () => statement.programFor(table));
+      const program = await compiled(input);
+      const lacks = await this.outerNamesIn(program);
+      return lacks.length > 0 ? await compiled({ ...input, lacks }) : program;
     } catch (error) {
       const [layout] = this.layouts(this.input);
       const lookalike = layout?.notes.find(({ code }) => code === READ_AS_CSV)?.message;
@@ -108,6 +116,24 @@ export class Job {
     for (const source of this.sources) if (source.live) source.close();
   }
 
+  /**
+   * In a subquery over the input, a name that an outer query has too is the outer one's if no record has it.
+   * Such a query waits for the end of the input anyway, unless it is a long run.
+   */
+  private async outerNamesIn({ analysis, settings }: Program): Promise<string[]> {
+    const { options, parts } = this;
+    const doubts = analysis.watches.filter(({ table, hides }) => table === undefined && hides !== undefined);
+    const names = [...new Set(doubts.map(({ path }) => path[0]))];
+    if (names.length === 0 || parts.endless || parts.keeper || options.every !== undefined) return [];
+    const fields = names.map((name) => ({ path: [name], type: VARIANT }));
+    const seen = await fieldsSeenIn(
+      this.input,
+      { fields, settings, host: options.host },
+      ({ size }) => size === names.length,
+    );
+    return names.filter((name) => !seen.has(name));
+  }
+
   /** Only a join with a table goes by the input's size. With none, the query that was checked need not be compiled again. */
   private sizeToPlanBy(): number | undefined {
     const isKnown = this.sources.every(({ live, size }) => !live && size !== undefined);
@@ -118,6 +144,7 @@ export class Job {
   }
 
   private async drive(run: Run): Promise<void> {
+    run.execution.onThreads = (pipeline) => this.pool && sortOnThreads(run, this.pool, pipeline);
     await run.perform(
       run.begin(notesOfSources([...this.input, ...[...this.tables.sources.values()].flat()])),
     );

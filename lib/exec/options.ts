@@ -48,6 +48,8 @@ export interface Tuning {
   readonly awaitThreads: boolean;
   /** State smaller than this is not worth a trip to the disk. */
   readonly leastSpill: number;
+  /** A sort ends in slices of about this many bytes. */
+  readonly sliceSize: number;
 }
 
 export const DEFAULT_TUNING: Tuning = {
@@ -57,5 +59,6 @@ export const DEFAULT_TUNING: Tuning = {
   splitSize: 2 * 1024 * 1024,
   bytesForThreads: 16 * 1024 * 1024,
   awaitThreads: false,
+  sliceSize: 512 * 1024,
   leastSpill: 256 * 1024,
 };

@@ -67,9 +67,9 @@ export class Run {
   ) {
     const { shape, settings } = program;
     const { host, tuning, maxMemory, maxSpill, bigint, writing } = options;
-    const { backend, leastSpill } = tuning;
+    const { backend, leastSpill, sliceSize } = tuning;
     this.memory = new Memory(
-      { maxMemory, maxSpill, leastSpill, maxHeap: heapAllowance() },
+      { maxMemory, maxSpill, leastSpill, sliceSize, maxHeap: heapAllowance() },
       host.openSpillFile,
       options.threads > 1,
     );

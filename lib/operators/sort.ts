@@ -1,19 +1,37 @@
 import { HeldRow } from '../batch/held-row.js';
-import type { Entries, EntryCursor, EntrySink } from '../batch/page.js';
+import { Entries, type EntryCursor, type EntrySink } from '../batch/page.js';
 import type { Cutoff } from '../state/cutoff.js';
 import type { Share } from '../state/memory.js';
+import type { Slices } from '../state/slices.js';
 import { Sorter } from '../state/sorter.js';
 import type { Operator } from './operator.js';
 
-/** Gives its rows at the end, in the order of their keys. With `top` it holds little more than that many. */
-export class Sort implements Operator {
+/** The rows that sorted entries hold. */
+export class SortedRows {
   readonly row: HeldRow;
+
+  constructor(
+    width: number,
+    protected sorted: EntryCursor = new Entries(),
+  ) {
+    this.row = new HeldRow(width);
+  }
+
+  next(): boolean {
+    const { sorted } = this;
+    if (!sorted.next()) return false;
+    this.row.moveTo(sorted.page, sorted.at);
+    return true;
+  }
+}
+
+/** Gives its rows at the end, in the order of their keys. With `top` it holds little more than that many. */
+export class Sort extends SortedRows implements Operator {
   readonly cutoff: Cutoff | undefined;
   private readonly sorter: Sorter;
-  private sorted: EntryCursor | undefined = undefined;
 
   constructor(width: number, share: Share, top?: number) {
-    this.row = new HeldRow(width);
+    super(width);
     this.sorter = new Sorter(share, top);
     this.cutoff = top === undefined ? undefined : this.sorter.cutoff;
   }
@@ -26,11 +44,8 @@ export class Sort implements Operator {
     this.sorted = this.sorter.sorted();
   }
 
-  next(): boolean {
-    const { sorted } = this;
-    if (!sorted?.next()) return false;
-    this.row.moveTo(sorted.page, sorted.at);
-    return true;
+  slices(): Slices | undefined {
+    return this.sorter.slices();
   }
 
   settle(): void {
@@ -43,6 +58,6 @@ export class Sort implements Operator {
 
   clear(): void {
     this.sorter.clear();
-    this.sorted = undefined;
+    this.sorted = new Entries();
   }
 }

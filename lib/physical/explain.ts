@@ -5,11 +5,11 @@ import type { Settings } from '../values/value.js';
 import type { Instruction, PhysicalPlan, Pipeline, Sink, Stage, Step } from './plan.js';
 import { exprsOfStep } from './tail.js';
 
-/** Whether several threads can each run a copy of it, on their own parts of a table. */
+/** Whether several threads can each run a copy of it, on their own parts of a table or a sort. */
 export function isParallel({ source, steps }: Pipeline): boolean {
   const isShared = (step: Step): boolean =>
     exprsOfStep(step).some(isVolatile) || (step.kind === 'probe' && step.notesMatches);
-  return source.kind === 'scan' && !steps.some(isShared);
+  return (source.kind === 'scan' || source.stage.isSliced === true) && !steps.some(isShared);
 }
 
 /** A line for each pipeline, in the order in which they end. Stages are numbered where they first appear. */

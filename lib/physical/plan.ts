@@ -114,6 +114,8 @@ export interface Stage {
   live?: Pipeline;
   /** Where its entries are the rows of closed time windows: what finishes with them, each time that some have closed. */
   perWindow?: PhysicalPlan;
+  /** Whether it is a `Sort`, whose rows several threads can take in slices. */
+  readonly isSliced?: boolean;
   /** Whether its watermark may keep up with that of the stage before it. */
   readonly followsWindows?: boolean;
   create(context: OperatorContext): Operator;

@@ -10,7 +10,7 @@ import type { Instruction, OrderKey, Stage } from './plan.js';
 import { type Feed, Tail } from './tail.js';
 
 export interface StageSpec
-  extends Pick<Stage, 'name' | 'key' | 'order' | 'values' | 'followsWindows' | 'create'> {
+  extends Pick<Stage, 'name' | 'key' | 'order' | 'values' | 'isSliced' | 'followsWindows' | 'create'> {
   /** The columns of its rows, by position. By default they are its `values`. */
   readonly columns?: readonly (Column | undefined)[];
   /** `refuses` is live, and may itself refuse a row. */
@@ -65,6 +65,7 @@ export function sortSpec(
     key: { purpose: 'order', parts },
     values,
     timing: 'waits',
+    isSliced: top === undefined,
     create: ({ memory }) => new Sort(values.length, new Share(memory, holder), top),
   };
 }

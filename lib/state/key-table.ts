@@ -1,8 +1,8 @@
-import { HASH, keySizeOf, SIZE, sameKey } from '../batch/entry.js';
+import { HASH, KEY, keySizeOf, SIZE, sameKey } from '../batch/entry.js';
 import { type Entries, Page } from '../batch/page.js';
 import { Arena, pageOf, positionOf, READ_AHEAD, type Ref, touch } from './arena.js';
 import { NEIGHBOURS } from './hash.js';
-import { NUMBER_KEY_SIZE } from './keys.js';
+import { isNumberKey } from './keys.js';
 import type { Share } from './memory.js';
 
 const FIRST_SLOTS = 16;
@@ -108,8 +108,8 @@ export class KeyTable extends KeyIndex {
   insert(hash: number, ref: Ref): void {
     this.usualSize = this.arena.usualSize;
     if (this.size === 0) {
-      const isNumber = keySizeOf(pageOf(this.pages, ref).words, positionOf(ref)) === NUMBER_KEY_SIZE;
-      this.stride = isNumber ? NEXT_RUN : NEXT_SLOT;
+      const [{ words }, at] = [pageOf(this.pages, ref), positionOf(ref)];
+      this.stride = isNumberKey(words, at + KEY, keySizeOf(words, at)) ? NEXT_RUN : NEXT_SLOT;
     }
     const slotCount = this.slots.length / 2;
     if (++this.size > slotCount / (slotCount < SPARSE_SLOTS ? 16 : 2)) {
@@ -157,7 +157,8 @@ export class KeyTable extends KeyIndex {
     const length = Math.max(2 * FIRST_SLOTS, 2 * old.length);
     this.share.add(4 * length);
     this.slots = new Int32Array(this.share.memory.takeZeros(4 * length));
-    for (let slot = 0; slot < old.length; slot += 2) if (old[slot + 1] !== 0) this.place(old[slot], old[slot + 1]);
+    for (let slot = 0; slot < old.length; slot += 2)
+      if (old[slot + 1] !== 0) this.place(old[slot], old[slot + 1]);
     this.release(old);
   }
 

@@ -161,6 +161,11 @@ export function writeNumberKey(page: Page, value: number, tag = NUMBER_TAG, stan
   page.length += 12;
 }
 
+/** Whether the `size` words at `at` are one DOUBLE. */
+export function isNumberKey(words: Int32Array, at: number, size: number): boolean {
+  return size === NUMBER_KEY_SIZE && words[at] >>> 24 === NUMBER_TAG >>> 24;
+}
+
 /** The whole number from 2 to 2^31 that the words at `at` stand for, or else -1. */
 export function smallWholeIn(words: Int32Array, at: number): number {
   // Below the tag come the sign, 11 bits of exponent, and the first 12 of the fraction.

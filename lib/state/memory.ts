@@ -11,6 +11,8 @@ export interface MemoryLimits {
   readonly maxSpill: number;
   /** State smaller than this is not worth a trip to the disk. */
   readonly leastSpill: number;
+  /** A sort ends in slices of about this many bytes. */
+  readonly sliceSize: number;
 }
 
 export const PAGE_SIZE = 1024 * 1024;

@@ -1,24 +1,35 @@
 import { compareWords, KEY, keySizeOf } from '../batch/entry.js';
 import type { Page } from '../batch/page.js';
-import { pageOf, positionOf, READ_AHEAD, type Ref, touch } from './arena.js';
+import { pageOf, positionOf, type Ref } from './arena.js';
 
 /** Up to this many entries are sorted by comparing their keys. */
-const FEW = 12;
-/** From this many on, a wider digit repays its larger table of counts. */
-const MANY = 2048;
-const counts = new Int32Array(1 << 11);
+const FEW = 16;
+const WIDEST_DIGIT = 11;
+const counts = new Int32Array(1 << WIDEST_DIGIT);
 
-/** A stable sort of entries by key. It sorts by the keys' first words, then each run of ties by the next. */
+/** A stable sort of entries by key. */
 export function sortRefs(refs: Int32Array, pages: readonly Page[]): void {
-  new RefSort(refs, pages).sort();
+  const sort = new RadixSort(refs, pages);
+  sort.divide(FEW, (start, end, word) => sort.insert(start, end, word));
 }
 
-class RefSort {
-  /** What `warm` has read, kept so that V8 does not drop the reads. */
-  warmed = 0;
-  /** Each three numbers are a run that is still to be sorted: its start, its end and the word to sort it by. */
-  private readonly runs: number[] = [];
-  /** The word of each entry's key that is being sorted by, beside its ref. */
+/** Sorts only so far as to give slices of about `size` entries which, each sorted by itself, are in order. */
+export function sliceRefs(refs: Int32Array, pages: readonly Page[], size: number): Int32Array[] {
+  if (refs.length <= size) return [refs];
+  const starts = Array.from({ length: Math.ceil(refs.length / size) }, (_, slice) => slice * size);
+  new RadixSort(refs, pages).divide(size, (start, end) => {
+    const slice = Math.floor(start / size) + 1;
+    if (starts[slice] < end) starts[slice] = end;
+  });
+  return starts.map((start, slice) => refs.subarray(start, starts[slice + 1]));
+}
+
+/** Takes entries that are in their place as a whole, and whose keys agree before `word`. */
+type TakeRun = (start: number, end: number, word: number) => void;
+
+/** Shares entries out by the first bits in which their keys differ, and each such run again by the next. */
+class RadixSort {
+  /** Beside each ref, the word of its key that its run is being sorted by. */
   private readonly digits: Int32Array;
   private readonly spareDigits: Int32Array;
   private readonly spareRefs: Int32Array;
@@ -32,66 +43,65 @@ class RefSort {
     this.spareRefs = new Int32Array(refs.length);
   }
 
-  sort(): void {
-    const { refs } = this;
-    this.sortRun(0, refs.length, 0);
-    for (const { runs } = this; runs.length > 0; ) {
-      const word = runs.pop() as number;
+  /** Goes on until each run that is out of order has at most `most` entries, and gives those to `take`. */
+  divide(most: number, take: TakeRun): void {
+    // Each three numbers are a run's start, its end, and the word that its digits hold.
+    const runs = this.refs.length > 1 ? [0, this.refs.length, -1] : [];
+    while (runs.length > 0) {
+      let word = runs.pop() as number;
       const end = runs.pop() as number;
-      this.sortRun(runs.pop() as number, end, word);
-    }
-  }
+      const start = runs.pop() as number;
+      const keySize = keySizeOf(pageOf(this.pages, this.refs[start]).words, positionOf(this.refs[start]));
+      let differing = this.differingBits(start, end);
+      while (differing === 0 && ++word < keySize) {
+        this.load(start, end, word);
+        differing = this.differingBits(start, end);
+      }
+      if (differing === 0) continue;
 
-  /** Sorts entries whose keys agree before `word` by that word, and short runs of ties by all the rest. */
-  private sortRun(start: number, end: number, word: number): void {
-    const { refs, digits, pages } = this;
-    if (end - start <= FEW) {
-      this.sortFew(start, end, word);
-      return;
-    }
-    if (word === keySizeOf(pageOf(pages, refs[start]).words, positionOf(refs[start]))) return;
-    this.sortByDigits(start, end, this.load(start, end, word));
-    for (let from = start, to = start + 1, warmed = start; from < end; from = to++) {
-      while (to < end && digits[to] === digits[from]) to++;
-      if (to - from > FEW) {
-        this.runs.push(from, to, word + 1);
-      } else if (to - from > 1) {
-        if (to > warmed && end - start >= MANY)
-          warmed = this.warm(from, Math.min(from + READ_AHEAD, end), word);
-        this.sortFew(from, to, word + 1);
+      const width = Math.min(31 - Math.clz32(end - start), WIDEST_DIGIT);
+      this.distribute(start, end, Math.max(32 - Math.clz32(differing) - width, 0), (1 << width) - 1);
+      for (let digit = 0, from = start; from < end; from = counts[digit++]) {
+        const to = counts[digit];
+        if (to - from > most) runs.push(from, to, word);
+        else if (to - from > 1) take(from, to, word);
       }
     }
   }
 
-  /** Entries that lie all over memory are waited for together. It gives `end`. */
-  private warm(start: number, end: number, word: number): number {
-    for (let index = start; index < end; index++)
-      this.warmed |= touch(this.pages, this.refs[index], 2 * KEY + word);
-    return end;
+  /** An insertion sort. */
+  insert(start: number, end: number, word: number): void {
+    const { refs, digits } = this;
+    for (let index = start + 1; index < end; index++) {
+      const ref = refs[index];
+      const digit = digits[index];
+      let place = index;
+      for (; place > start; place--) {
+        const other = digits[place - 1];
+        if (other === digit ? this.compare(refs[place - 1], ref, word + 1) <= 0 : other >>> 0 < digit >>> 0)
+          break;
+        refs[place] = refs[place - 1];
+        digits[place] = other;
+      }
+      refs[place] = ref;
+      digits[place] = digit;
+    }
   }
 
-  /** Reads one word of each key, and gives the bits in which any differ. */
-  private load(start: number, end: number, word: number): number {
+  private load(start: number, end: number, word: number): void {
     const { refs, digits, pages } = this;
-    let [inAny, inAll] = [0, -1];
-    for (let index = start; index < end; index++) {
-      const digit = pageOf(pages, refs[index]).words[positionOf(refs[index]) + KEY + word];
-      digits[index] = digit;
-      inAny |= digit;
-      inAll &= digit;
-    }
-    return inAny ^ inAll;
+    for (let index = start; index < end; index++)
+      digits[index] = pageOf(pages, refs[index]).words[positionOf(refs[index]) + KEY + word];
   }
 
-  private sortByDigits(start: number, end: number, differing: number): void {
-    const width = end - start >= MANY ? 11 : 7;
-    for (let left = differing; left !== 0; ) {
-      const shift = 31 - Math.clz32(left & -left);
-      this.distribute(start, end, shift, (1 << width) - 1);
-      left &= ~(((1 << width) - 1) << shift);
-    }
+  private differingBits(start: number, end: number): number {
+    const { digits } = this;
+    let differing = 0;
+    for (let index = start + 1; index < end; index++) differing |= digits[index] ^ digits[start];
+    return differing;
   }
 
+  /** It leaves in `counts` where each digit's entries end. */
   private distribute(start: number, end: number, shift: number, mask: number): void {
     const { refs, digits, spareRefs, spareDigits } = this;
     for (let digit = 0; digit <= mask; digit++) counts[digit] = 0;
@@ -108,17 +118,6 @@ class RefSort {
     for (let index = start; index < end; index++) {
       digits[index] = spareDigits[index];
       refs[index] = spareRefs[index];
-    }
-  }
-
-  private sortFew(start: number, end: number, word: number): void {
-    const { refs } = this;
-    for (let index = start + 1; index < end; index++) {
-      const ref = refs[index];
-      let place = index;
-      for (; place > start && this.compare(refs[place - 1], ref, word) > 0; place--)
-        refs[place] = refs[place - 1];
-      refs[place] = ref;
     }
   }
 

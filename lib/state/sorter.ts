@@ -1,11 +1,12 @@
 import { SIZE } from '../batch/entry.js';
-import { type Entries, type EntryCursor, type EntrySink, Page } from '../batch/page.js';
+import type { Entries, EntryCursor, EntrySink, Page } from '../batch/page.js';
 import type { Ref } from './arena.js';
-import { Arena, pageOf, positionOf, READ_AHEAD, touch } from './arena.js';
+import { Arena, pageOf, positionOf } from './arena.js';
 import { Cutoff } from './cutoff.js';
 import type { Share } from './memory.js';
 import { Merge } from './merge.js';
-import { sortRefs } from './sort-refs.js';
+import { SliceCursor, type Slices } from './slices.js';
+import { sliceRefs } from './sort-refs.js';
 import { Spool } from './spool.js';
 
 /** A ref, and the three words that sorting it takes. */
@@ -61,6 +62,11 @@ export class Sorter implements EntrySink {
     return new Merge([...this.runs.map((run) => run.entries()), this.inMemory()]);
   }
 
+  /** In place of `sorted`, for several threads. There are none where it has spilled. */
+  slices(): Slices | undefined {
+    return this.runs.length === 0 ? this.sliced() : undefined;
+  }
+
   /** Gives the entries in an order in which they sort as they do here. */
   copyTo(sink: EntrySink): void {
     for (const run of this.runs) run.copyTo(sink);
@@ -86,9 +92,14 @@ export class Sorter implements EntrySink {
   }
 
   private inMemory(): EntryCursor {
-    const refs = this.refs.subarray(0, this.count);
-    sortRefs(refs, this.arena.pages);
-    return new RefCursor(refs, this.arena.pages, this.arena.usualSize);
+    const { slices, pages, usualSize } = this.sliced();
+    return new SliceCursor(pages, usualSize).over(slices);
+  }
+
+  private sliced(): Slices {
+    const { pages, usualSize } = this.arena;
+    const size = Math.ceil(this.share.memory.limits.sliceSize / (4 * usualSize));
+    return { slices: sliceRefs(this.refs.subarray(0, this.count), pages, size), pages, usualSize };
   }
 
   private thin(): void {
@@ -106,37 +117,5 @@ export class Sorter implements EntrySink {
     this.arena.clear();
     this.share.add(-REF_BYTES * this.count);
     this.count = 0;
-  }
-}
-
-class RefCursor implements EntryCursor {
-  page = new Page();
-  at = 0;
-  /** What was read ahead, kept so that V8 does not drop the reads. */
-  warmed = 0;
-  private index = 0;
-
-  constructor(
-    private readonly refs: Int32Array,
-    private readonly pages: readonly Page[],
-    private readonly usualSize: number,
-  ) {}
-
-  next(): boolean {
-    if (this.index === this.refs.length) return false;
-    if (this.index % READ_AHEAD === 0) this.warm();
-    const ref = this.refs[this.index++];
-    this.page = pageOf(this.pages, ref);
-    this.at = positionOf(ref);
-    return true;
-  }
-
-  /** Sorted entries lie all over memory. Read together, they wait for it together. */
-  private warm(): void {
-    const { refs, pages } = this;
-    let read = 0;
-    const end = Math.min(this.index + READ_AHEAD, refs.length);
-    for (let index = this.index; index < end; index++) read |= touch(pages, refs[index], this.usualSize);
-    this.warmed = read;
   }
 }

@@ -1,10 +1,9 @@
-import { Batch } from '../../batch/batch.js';
 import { Page } from '../../batch/page.js';
-import { mergeSuspicions } from '../../errors/warnings.js';
 import { inputNamed } from '../../formats/index.js';
 import type { WantedField } from '../../formats/reader.js';
 import type { Pipeline } from '../../physical/plan.js';
 import type { Scan } from '../../tree/plan.js';
+import { adopt } from '../attempt.js';
 import type { Files } from '../host.js';
 import type { Pulse } from '../long-runs/pulse.js';
 import { type Run, tableOf } from '../run.js';
@@ -12,7 +11,7 @@ import { moveOn, startOf } from './bookmark.js';
 import { chunksOf, rangesOf } from './cut.js';
 import { fieldTestsOf } from './field-tests.js';
 import type { OpenedSource, SourceInfo, Split } from './split.js';
-import { type Attempt, partsOf, SplitReader } from './split-reader.js';
+import { partsOf, type SplitAttempt, SplitReader } from './split-reader.js';
 import { Tail } from './tail.js';
 
 /** One pipeline's pass over a table's sources. It takes their splits in order, whichever thread has read them. */
@@ -118,24 +117,20 @@ export class Pass {
   }
 
   /** Reads a later split on this thread. Only while the pass is clean, since the reader loses its place. */
-  attempt(split: Split, buffer: ArrayBufferLike): Promise<Attempt | undefined> {
+  attempt(split: Split, buffer: ArrayBufferLike): Promise<SplitAttempt | undefined> {
     this.isInPlace = false;
     return this.reader.attempt(split, buffer).catch(() => undefined);
   }
 
   /** Takes what came of the next split, if the guess at its start was right. */
-  async accept(split: Split, attempt: Attempt): Promise<void> {
+  async accept(split: Split, attempt: SplitAttempt): Promise<void> {
     const { run, accepted } = this;
     const { raised, observer } = run.warnings;
     this.begin(split);
     if (this.alreadyRead > 0) return this.read(split);
-    for (const [key, warning] of attempt.warnings) if (!raised.has(key)) raised.set(key, warning);
-    mergeSuspicions(raised, attempt.suspicions);
+    const batch = adopt(attempt, raised, accepted);
     if (attempt.records > 0) observer.note(tableOf(this.planned), attempt.sightings);
     this.counts.records += attempt.records;
-    accepted.use(attempt.buffer);
-    accepted.length = attempt.length;
-    const batch = Object.assign(new Batch(accepted), { faults: attempt.faults, rows: attempt.rows });
     run.lineShift = split.kind === 'part' ? 0 : this.line - 1;
     await run.perform(run.deliver(run.execution.accept(this.pipeline.sink, batch)));
     await run.perform(this.readyForBeat());

@@ -1,6 +1,3 @@
-import type { Fault } from '../../batch/batch.js';
-import type { Page } from '../../batch/page.js';
-import { collectingWarnings, type Suspicions, suspicionsIn, type Warning } from '../../errors/warnings.js';
 import type { FieldTest, PartReader, StreamLayout } from '../../formats/format.js';
 import { inputNamed } from '../../formats/index.js';
 import { addPartition } from '../../formats/partition.js';
@@ -8,6 +5,7 @@ import type { ByteReader, RecordCursor, WantedField } from '../../formats/reader
 import { copyInto } from '../../platform/bytes.js';
 import { LINE_FEED } from '../../values/json/characters.js';
 import type { Settings } from '../../values/value.js';
+import { type Attempt, attempt, MOST_OUTPUT } from '../attempt.js';
 import type { Files } from '../host.js';
 import { type Sightings, sightingsOf } from '../observer.js';
 import type { Facts, Rows, Runner } from '../pipeline/runner.js';
@@ -25,22 +23,14 @@ export interface ReadingContext {
   runnerFor(rows: Rows, facts: Facts): Runner;
 }
 
-/** All that came of a split that was read out of turn. It is plain data, and its lines count from 1. */
-export interface Attempt {
-  readonly buffer: ArrayBufferLike;
-  readonly length: number;
-  readonly faults: Fault[];
-  readonly records: number;
-  readonly rows: number;
+/** The attempt at a split. Its lines count from 1. */
+export interface SplitAttempt extends Attempt {
   readonly lines: number;
   readonly sightings: Sightings;
-  readonly warnings: readonly (readonly [key: string, warning: Warning])[];
-  readonly suspicions: Suspicions;
 }
 
-/** An attempt that makes more than this is given up, and the split is read in its turn, a batch at a time. */
-const MOST_OUTPUT = { range: 8 * 1024 * 1024, bytes: 8 * 1024 * 1024, part: 64 * 1024 * 1024 };
-const MOST_FAULTS = 50_000;
+/** A row group cannot be made smaller, as other splits can. */
+const MOST_OUTPUT_OF_PART = 64 * 1024 * 1024;
 
 /** Runs one pipeline on one split after another. The main thread and each worker have one. */
 export class SplitReader {
@@ -118,43 +108,16 @@ export class SplitReader {
   }
 
   /** Runs a split on the guess that it starts a record, into `buffer`. Undefined says that it must be read in its turn. */
-  async attempt(split: Split, buffer: ArrayBufferLike): Promise<Attempt | undefined> {
-    const raised = new Map<string, Warning>();
+  async attempt(split: Split, buffer: ArrayBufferLike): Promise<SplitAttempt | undefined> {
     this.moveTo(split, 1);
-    const { runner } = this;
-    const output = runner.batch.output as Page;
-    const own = output.bytes.buffer;
-    output.use(buffer);
-    try {
-      if (!collectingWarnings(raised, () => this.runWhole(split)) || !this.endedCleanly(split))
-        return undefined;
-      const { faults, records, rows } = runner.batch;
-      const { sightings, nextLine } = this;
-      return {
-        buffer: output.bytes.buffer,
-        length: output.length,
-        faults: [...faults],
-        records,
-        rows,
-        lines: nextLine - 1,
-        sightings,
-        warnings: [...raised],
-        suspicions: suspicionsIn(raised),
-      };
-    } finally {
-      runner.reset();
-      output.use(own);
-    }
-  }
-
-  private runWhole(split: Split): boolean {
-    const { runner } = this;
-    const { batch } = runner;
-    for (const _ of this.blocks(split)) {
-      while (!runner.fill())
-        if (batch.output.length > MOST_OUTPUT[split.kind] || batch.faults.length > MOST_FAULTS) return false;
-    }
-    return true;
+    const made = attempt(
+      this.runner,
+      this.blocks(split),
+      buffer,
+      split.kind === 'part' ? MOST_OUTPUT_OF_PART : MOST_OUTPUT,
+    );
+    if (!made || !this.endedCleanly(split)) return undefined;
+    return { ...made, lines: this.nextLine - 1, sightings: this.sightings };
   }
 
   private fill(room: Buffer, split: Split & { offset: number }, offset: number): number {

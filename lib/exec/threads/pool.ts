@@ -1,27 +1,28 @@
-import type { Cutoff } from '../../state/cutoff.js';
+import type { Attempt } from '../attempt.js';
 import type { StartThread, Thread } from '../host.js';
-import type { Split } from '../reading/split.js';
-import type { Attempt } from '../reading/split-reader.js';
-import type { Assignment, Reply, Request, WorkerSetup } from './messages.js';
+import type { Assignment, Reply, Request, Work, WorkerSetup } from './messages.js';
 
 /** Enough that a worker seldom waits for the main thread to hand it more. */
 export const QUEUE_DEPTH = 4;
-/** Row groups are few and large, and a long queue of them would leave the other threads idle at the end. */
-const PARTS_DEPTH = 2;
+const BUFFER_SIZE = 128 * 1024;
 
-type Answer = (attempt: Attempt | undefined) => void;
+/** Follows one piece of work. One that is back with no attempt must be run in its turn. */
+export interface Ticket<Made extends Attempt = Attempt> {
+  state: 'new' | 'out' | 'back';
+  attempt?: Made | undefined;
+}
 
 interface Member {
   readonly thread: Thread<Request>;
-  /** Who waits for each of its next replies. */
-  readonly answers: Answer[];
+  /** What its next replies are for. */
+  readonly tickets: Ticket[];
   isReady: boolean;
 }
 
-/** Worker threads that attempt splits. If one dies its splits come back with nothing, and the main thread reads them. */
+/** Worker threads that make attempts. If one dies its work comes back with nothing, and the main thread does it. */
 export class Pool {
-  /** Called after each reply. */
-  onChange = (): void => undefined;
+  wake = (): void => undefined;
+  private readonly spareBuffers: ArrayBufferLike[] = [];
   private readonly members = new Set<Member>();
   private assignment: Assignment | undefined = undefined;
 
@@ -34,25 +35,29 @@ export class Pool {
     return this.members.size;
   }
 
-  /** Whether no worker is starting, or reading a split. */
-  get isQuiet(): boolean {
-    return [...this.members].every(({ answers }) => answers.length === 0);
+  /** Whether it has workers, and they have no assignment. */
+  get isFree(): boolean {
+    return this.members.size > 0 && !this.assignment;
+  }
+
+  get isStarting(): boolean {
+    return [...this.members].some(({ isReady }) => !isReady);
   }
 
   addWorker(): void {
     const onReply = ({ attempt }: Reply): void => {
       member.isReady = true;
-      member.answers.shift()?.(attempt);
-      this.onChange();
+      Object.assign(member.tickets.shift() ?? {}, { state: 'back', attempt });
+      this.wake();
     };
     const onDeath = (): void => {
       this.members.delete(member);
-      for (const answer of member.answers.splice(0)) answer(undefined);
-      this.onChange();
+      for (const ticket of member.tickets.splice(0)) ticket.state = 'back';
+      this.wake();
     };
     const member: Member = {
       thread: this.start(this.setup, { onReply, onDeath }),
-      answers: [() => undefined],
+      tickets: [],
       isReady: false,
     };
     this.members.add(member);
@@ -64,20 +69,38 @@ export class Pool {
     for (const { thread } of this.members) thread.post(assignment);
   }
 
-  /** Whether any worker is reading a split, and so may be using a file or a join's table. */
-  get isReading(): boolean {
-    return [...this.members].some(({ answers, isReady }) => isReady && answers.length > 0);
+  /** Waits until no worker can be using a file, or the memory of a join or a sort. */
+  async release(): Promise<void> {
+    while ([...this.members].some(({ tickets }) => tickets.length > 0)) await this.change();
+    this.assignment = undefined;
   }
 
-  /** Gives a split to the least busy worker, if one has room for it. */
-  offer(split: Split, cutoff: Cutoff['key'], buffer: () => ArrayBufferLike, answer: Answer): boolean {
-    const depth = split.kind === 'part' ? PARTS_DEPTH : QUEUE_DEPTH;
+  /** Gives the work to the least busy worker, unless each already has `depth` pieces. */
+  offer(ticket: Ticket, work: () => Work, depth = QUEUE_DEPTH): boolean {
     let best: Member | undefined;
     for (const member of this.members)
-      if (member.isReady && member.answers.length < (best?.answers.length ?? depth)) best = member;
-    best?.answers.push(answer);
-    best?.thread.post({ kind: 'split', split, cutoff, buffer: buffer() });
-    return best !== undefined;
+      if (member.isReady && member.tickets.length < (best?.tickets.length ?? depth)) best = member;
+    if (!best) return false;
+    ticket.state = 'out';
+    best.tickets.push(ticket);
+    best.thread.post({ ...work(), buffer: this.takeBuffer() });
+    return true;
+  }
+
+  /** Resolves at the next reply or `wake`. One caller waits at a time. */
+  change(): Promise<void> {
+    return new Promise((resolve) => {
+      this.wake = resolve;
+    });
+  }
+
+  /** For an attempt's output. */
+  takeBuffer(): ArrayBufferLike {
+    return this.spareBuffers.pop() ?? new SharedArrayBuffer(BUFFER_SIZE);
+  }
+
+  giveBack(buffer: ArrayBufferLike): void {
+    this.spareBuffers.push(buffer);
   }
 
   close(): void {

@@ -1,18 +1,19 @@
 import type { StreamLayout } from '../../formats/format.js';
-import { pipelinesOf } from '../../physical/plan.js';
 import { LineCutter } from '../reading/cut.js';
 import type { Pass } from '../reading/pass.js';
 import type { Split } from '../reading/split.js';
-import type { Attempt } from '../reading/split-reader.js';
-import { type Pool, QUEUE_DEPTH } from './pool.js';
+import type { SplitAttempt } from '../reading/split-reader.js';
+import { assignmentOf } from './messages.js';
+import { type Pool, QUEUE_DEPTH, type Ticket } from './pool.js';
 
-interface Ticket {
+interface SplitTicket extends Ticket<SplitAttempt> {
   readonly split: Split;
-  state: 'new' | 'out' | 'back';
-  attempt?: Attempt | undefined;
 }
 
-const BUFFER_SIZE = 128 * 1024;
+/** Row groups are few and large, and a long queue of them would leave the other threads idle at the end. */
+const PARTS_DEPTH = 2;
+/** An input buffer has this much to spare, so that it can serve again. */
+const SLACK = 128 * 1024;
 /** Where splits make too much output to be attempted, they shrink to this part of their usual size. */
 const SMALLEST_PART = 1 / 64;
 
@@ -22,11 +23,8 @@ const SMALLEST_PART = 1 / 64;
  * was wrong, as after a quoted line break, is read again in its turn.
  */
 export class Scheduler {
-  private readonly queue: Ticket[] = [];
-  private readonly spare: { outputs: ArrayBufferLike[]; inputs: ArrayBufferLike[] } = {
-    outputs: [],
-    inputs: [],
-  };
+  private readonly queue: SplitTicket[] = [];
+  private readonly spareInputs: ArrayBufferLike[] = [];
   private readonly cutter = new LineCutter((size) => this.inputBuffer(size));
   private splitSize: number;
   /** The bytes that are known to be there: those of files, and what pipes have given. */
@@ -34,7 +32,6 @@ export class Scheduler {
   private workers = 0;
   private ending: { error?: unknown } | undefined = undefined;
   private isOver = false;
-  private wake = (): void => undefined;
   private makeRoom = (): void => undefined;
 
   constructor(
@@ -48,26 +45,14 @@ export class Scheduler {
 
   async run(): Promise<void> {
     const { pass, pool } = this;
-    const { plan, execution } = pass.run;
-    const { steps } = pass.pipeline;
-    const tables = steps.map((step) =>
-      step.kind === 'probe' ? execution.tableOf(step.table).keys.shared() : undefined,
-    );
-    pool.onChange = () => this.wake();
-    pool.assign({
-      kind: 'assignment',
-      pipeline: pipelinesOf(plan).indexOf(pass.planned),
-      steps: steps.length,
-      fields: pass.fields,
-      tables,
-    });
+    pool.assign(assignmentOf(pass.run, pass.planned, pass.pipeline, { kind: 'scan', fields: pass.fields }));
     void this.produce();
     try {
       while (pass.isWanted && (await this.step()));
     } finally {
       this.isOver = true;
       this.makeRoom();
-      while (pool.isReading) await this.change();
+      await pool.release();
     }
   }
 
@@ -77,7 +62,7 @@ export class Scheduler {
         if (this.isOver) return;
         if (split.kind === 'bytes') this.bytes += split.bytes.length;
         this.queue.push({ split: split.kind === 'bytes' ? this.cutter.cut(split) : split, state: 'new' });
-        this.wake();
+        this.pool.wake();
         // Threads work only so far ahead of the output, so that memory stays flat behind a slow reader.
         while (!this.isOver && this.queue.length > (this.pool.size + 1) * QUEUE_DEPTH)
           await new Promise<void>((resolve) => {
@@ -89,7 +74,7 @@ export class Scheduler {
     } catch (error) {
       this.ending = { error };
     }
-    this.wake();
+    this.pool.wake();
   }
 
   /** Does the most useful thing that it can, and says whether there is more to do. */
@@ -101,7 +86,7 @@ export class Scheduler {
     if (!next) return this.waitForInput();
     if (next.state === 'out') {
       const later = pass.isClean ? queue.find((ticket) => this.canAttempt(ticket)) : undefined;
-      if (!later) await this.change();
+      if (!later) await this.pool.change();
       else await this.attemptHere(later);
       return true;
     }
@@ -112,18 +97,18 @@ export class Scheduler {
       this.splitSize = Math.ceil(
         Math.max(this.splitSize / 2, SMALLEST_PART * pass.run.options.tuning.splitSize),
       );
-    if (attempt) this.spare.outputs.push(attempt.buffer);
+    if (attempt) this.pool.giveBack(attempt.buffer);
     if (split.kind === 'bytes' && split.bytes.buffer instanceof SharedArrayBuffer)
-      this.spare.inputs.push(split.bytes.buffer);
+      this.spareInputs.push(split.bytes.buffer);
     queue.shift();
     this.makeRoom();
     if (this.pool.size > 0 && next.state === 'new') await pass.run.options.host.nextTurn();
     return true;
   }
 
-  private async attemptHere(ticket: Ticket): Promise<void> {
+  private async attemptHere(ticket: SplitTicket): Promise<void> {
     ticket.state = 'back';
-    ticket.attempt = await this.pass.attempt(ticket.split, this.outputBuffer());
+    ticket.attempt = await this.pass.attempt(ticket.split, this.pool.takeBuffer());
     await this.pass.run.options.host.nextTurn();
   }
 
@@ -136,7 +121,8 @@ export class Scheduler {
     if (this.ending && 'error' in this.ending) throw this.ending.error;
     if (this.ending) return false;
     if (pass.sources.some(({ source }) => source.live)) await pass.run.perform(pass.run.idle());
-    if (queue.length === 0 && !this.ending) await (pass.pulse?.during(this.change()) ?? this.change());
+    if (queue.length === 0 && !this.ending)
+      await (pass.pulse?.during(this.pool.change()) ?? this.pool.change());
     return true;
   }
 
@@ -150,7 +136,7 @@ export class Scheduler {
       this.workers++
     )
       this.pool.addWorker();
-    while (tuning.awaitThreads && !this.pool.isQuiet) await this.change();
+    while (tuning.awaitThreads && this.pool.isStarting) await this.pool.change();
   }
 
   private share(): void {
@@ -160,35 +146,22 @@ export class Scheduler {
       pipeline.sink.kind === 'stage' ? run.execution.operatorOf(pipeline.sink).cutoff : undefined;
     for (const ticket of this.queue) {
       if (!this.canAttempt(ticket)) continue;
-      const answer = (attempt: Attempt | undefined): void => {
-        ticket.state = 'back';
-        ticket.attempt = attempt;
-      };
-      if (!this.pool.offer(ticket.split, cutoff?.key, () => this.outputBuffer(), answer)) return;
-      ticket.state = 'out';
+      const { split } = ticket;
+      const depth = split.kind === 'part' ? PARTS_DEPTH : QUEUE_DEPTH;
+      if (!this.pool.offer(ticket, () => ({ kind: 'split', split, cutoff: cutoff?.key }), depth)) return;
     }
   }
 
   /** A few rows from a live pipe are quicker to read than to send. */
-  private canAttempt({ split, state }: Ticket): boolean {
+  private canAttempt({ split, state }: SplitTicket): boolean {
     if (state !== 'new' || split.kind === 'part') return state === 'new' && !split.source.copy;
     if (split.kind === 'bytes' && (split.isLast || split.bytes.length < SMALLEST_PART * this.splitSize))
       return false;
     return (split.source.layout as StreamLayout).splittable || (split.isFirst && split.isLast);
   }
 
-  private change(): Promise<void> {
-    return new Promise((resolve) => {
-      this.wake = resolve;
-    });
-  }
-
-  private outputBuffer(): ArrayBufferLike {
-    return this.spare.outputs.pop() ?? new SharedArrayBuffer(BUFFER_SIZE);
-  }
-
   private inputBuffer(size: number): ArrayBufferLike {
-    const spare = this.spare.inputs.pop();
-    return spare && spare.byteLength >= size ? spare : new SharedArrayBuffer(size + BUFFER_SIZE);
+    const spare = this.spareInputs.pop();
+    return spare && spare.byteLength >= size ? spare : new SharedArrayBuffer(size + SLACK);
   }
 }

@@ -1,12 +1,15 @@
+import { Page } from '../../batch/page.js';
 import { cutAt, pipelinesOf } from '../../physical/plan.js';
 import { Cutoff } from '../../state/cutoff.js';
 import { KeyIndex, type SharedKeys } from '../../state/key-table.js';
+import type { Attempt } from '../attempt.js';
 import type { Files } from '../host.js';
 import { Runner, type RunnerContext } from '../pipeline/runner.js';
 import { SplitReader } from '../reading/split-reader.js';
 import { byteResult } from '../result.js';
 import type { Statement } from '../statement.js';
 import type { Assignment, Reply, Request, WorkerSetup } from './messages.js';
+import { SliceReader } from './slices.js';
 
 /** The body of a worker thread. It gives what takes each request. */
 export function serve(
@@ -23,7 +26,7 @@ export function serve(
 
   const cutoff = new Cutoff();
 
-  function readerFor({ pipeline: index, steps, fields, tables }: Assignment): SplitReader {
+  function readerFor({ pipeline: index, steps, tables, source }: Assignment): SplitReader | SliceReader {
     const planned = pipelines[index];
     const pipeline = steps < planned.steps.length ? cutAt(planned, steps) : planned;
     const context: RunnerContext = {
@@ -39,8 +42,12 @@ export function serve(
           ] as SharedKeys,
         ),
     };
+    if (source.kind === 'sort') {
+      const sorted = { pages: source.pages.map((buffer) => new Page(buffer)), usualSize: source.usualSize };
+      return new SliceReader(pipeline, sorted, (rows) => new Runner(pipeline, rows, context));
+    }
     return new SplitReader({
-      fields,
+      fields: source.fields,
       settings,
       files,
       scanner: tuning.scanner,
@@ -49,12 +56,18 @@ export function serve(
     });
   }
 
-  let reader: SplitReader;
-  async function handle(request: Request): Promise<void> {
+  let reader: SplitReader | SliceReader;
+  async function attempt(request: Exclude<Request, Assignment>): Promise<Attempt | undefined> {
     cutoff.key = request.kind === 'split' ? request.cutoff : undefined;
+    return request.kind === 'split'
+      ? (reader as SplitReader).attempt(request.split, request.buffer)
+      : (reader as SliceReader).attempt(request.refs, request.buffer);
+  }
+
+  async function handle(request: Request): Promise<void> {
     if (request.kind === 'assignment') reader = readerFor(request);
-    // The main thread reads a split that fails, and so meets the error in its turn.
-    else reply({ attempt: await reader.attempt(request.split, request.buffer).catch(() => undefined) });
+    // The main thread does work that fails, and so meets the error in its turn.
+    else reply({ attempt: await attempt(request).catch(() => undefined) });
   }
 
   let handled = Promise.resolve();
