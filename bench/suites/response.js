@@ -24,7 +24,7 @@ export function startup({ runs }) {
         milliseconds(ours),
         milliseconds(bare),
         milliseconds(ours - bare),
-        verdict('within 120 ms', ours - bare <= 0.12),
+        verdict('within 120 ms in all', ours <= 0.12),
       ],
     ],
   };
