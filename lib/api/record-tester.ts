@@ -1,10 +1,9 @@
-import { ObjectRows } from '../batch/batch.js';
 import { rowError, type SqlxError } from '../errors/error.js';
 import type { RunOptions } from '../exec/options.js';
 import type { Program } from '../exec/program.js';
+import { resultOf } from '../exec/result.js';
 import { refuseState, SingleRecords } from '../exec/single-records.js';
 import { rowToHost } from '../formats/objects/to-host.js';
-import type { OutputRow } from '../formats/writer.js';
 import type { Row as Values } from '../operators/operator.js';
 import type { InputRecord } from './options.js';
 
@@ -19,24 +18,17 @@ export class RecordTester<Row> {
     refuseState(program, 'with test() or apply()');
     const { shape, settings } = program;
     const toObject = rowToHost(shape, { settings, bigint: options.bigint, backend: options.tuning.backend });
-    const output = new ObjectRows();
-    const write = (values: OutputRow): void =>
-      output.add(this.wantsRow ? toObject(values as Values) : undefined);
+    const result = resultOf((values) => (this.wantsRow ? toObject(values as Values) : undefined), 'objects');
     let isReady = false;
     const onError = (error: SqlxError): void => {
       // A table's bad record is never skipped: no caller could tell.
       if (options.onError === 'fail' || !isReady) throw error;
       if (options.onError !== 'skip') options.onError(error);
     };
-    this.records = new SingleRecords(
-      program,
-      { ...options, onError },
-      { output, passing: 'objects', write },
-      (row) => {
-        this.rows++;
-        this.row = row as Row;
-      },
-    );
+    this.records = new SingleRecords(program, { ...options, onError }, result, (row) => {
+      this.rows++;
+      this.row = row as Row;
+    });
     isReady = true;
   }
 

@@ -10,7 +10,7 @@ import { Share } from '../state/memory.js';
 import type { Scan } from '../tree/plan.js';
 import { CLOSE_OBJECT, LINE_FEED } from '../values/json/characters.js';
 import { sightingsOf } from './observer.js';
-import type { Facts, Rows, Runner } from './pipeline/runner.js';
+import { type Facts, NO_ROW, type Rows, type Runner } from './pipeline/runner.js';
 import type { Run } from './run.js';
 import type { Task } from './task.js';
 
@@ -172,8 +172,28 @@ export class RecordFeed {
         new ObjectCursor(this.fields, this.run.program.settings, this.run.options.tuning.backend),
       ),
     );
-    (this.objects.rows as OneObject).offer(record);
-    return this.handle(this.objects, this.fill(this.objects));
+    const { objects, run } = this;
+    const rows = objects.rows as OneObject;
+    if (!objects.objectOfRecord) {
+      rows.offer(record);
+      return this.handle(objects, this.fill(objects));
+    }
+    let object: unknown = NO_ROW;
+    const outer = collectWarningsIn(run.warnings.raised);
+    try {
+      rows.cursor.moveTo(record);
+      object = objects.objectOfRecord();
+    } catch (error) {
+      objects.refuse(error);
+    } finally {
+      collectWarningsIn(outer);
+    }
+    const { batch } = objects;
+    if (batch.faults.length === 0 && !run.warnings.hasNews) return this.give(object);
+    batch.records = 1;
+    batch.rows = object === NO_ROW ? 0 : 1;
+    if (object !== NO_ROW) (batch.output as ObjectRows).add(object);
+    return this.handle(objects, true);
   }
 
   private open(pipeline: Pipeline | undefined): void {
@@ -195,7 +215,7 @@ export class RecordFeed {
   private fill(runner: Runner): boolean {
     const outer = collectWarningsIn(this.run.warnings.raised);
     try {
-      return runner === this.objects ? runner.fillWithOne() : runner.fill();
+      return runner.fill();
     } finally {
       collectWarningsIn(outer);
     }
@@ -209,13 +229,17 @@ export class RecordFeed {
     const isPlain = isStarved && batch.faults.length === 0 && !run.warnings.hasNews;
     if (!isPlain || (rows > 0 && !(rows === 1 && output instanceof ObjectRows)))
       return run.deliver(run.execution.pump(runner, run.stats, isStarved));
-    run.stats.records++;
-    batch.records = 0;
-    if (rows === 0) return undefined;
-    const object = (output as ObjectRows).items[0];
+    const object = rows === 0 ? NO_ROW : (output as ObjectRows).items[0];
     batch.clear();
-    run.stats.rows++;
-    return run.outlet.push(object) ? undefined : waitingFor(run.outlet.wanted());
+    return this.give(object);
+  }
+
+  private give(object: unknown): Task | undefined {
+    const { stats, outlet } = this.run;
+    stats.records++;
+    if (object === NO_ROW) return undefined;
+    stats.rows++;
+    return outlet.push(object) ? undefined : waitingFor(outlet.wanted());
   }
 }
 

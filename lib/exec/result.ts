@@ -8,7 +8,8 @@ import type { ResultShape, Spool as RowSpool, RowWriter, WriterOptions } from '.
 import { type Memory, Share } from '../state/memory.js';
 import { Spool } from '../state/spool.js';
 import type { Value } from '../values/value.js';
-import type { ResultTarget } from './pipeline/emitter.js';
+import type { Passing } from './pipeline/bindings.js';
+import type { ObjectOf, ResultTarget } from './pipeline/emitter.js';
 
 /** Where a run's output goes: a Transform's readable side, or standard output. */
 export interface Outlet {
@@ -37,8 +38,13 @@ export interface Result extends ResultTarget {
 }
 
 export function objectResult(shape: ResultShape, options: HostOptions): Result {
-  const [output, toObject] = [new ObjectRows(), rowToHost(shape, options)];
-  return { output, passing: 'objects', write: (row) => output.add(toObject(row as Value[])) };
+  return resultOf(rowToHost(shape, options) as ObjectOf, 'objects');
+}
+
+/** A result whose rows are whatever `objectOf` makes of them. */
+export function resultOf(objectOf: ObjectOf, passing: Passing): Result {
+  const output = new ObjectRows();
+  return { output, passing, objectOf, write: (row) => output.add(objectOf(row)) };
 }
 
 export function byteResult(format: string, options: Omit<WriterOptions, 'output'>): Result {

@@ -1,11 +1,10 @@
 import { invalidOption } from '../api/check-options.js';
-import { ObjectRows } from '../batch/batch.js';
 import { didYouMean, excerpt } from '../errors/display.js';
 import { rowError } from '../errors/error.js';
 import { raiseWarning } from '../errors/warnings.js';
 import type { RunOptions } from '../exec/options.js';
 import type { Program } from '../exec/program.js';
-import type { Result } from '../exec/result.js';
+import { type Result, resultOf } from '../exec/result.js';
 import { ndjsonWriter } from '../formats/json/writer.js';
 import { rowToHost } from '../formats/objects/to-host.js';
 import { OutputBuffer } from '../formats/output-buffer.js';
@@ -37,16 +36,15 @@ export function messageResult(program: Program, options: KafkaOptions, run: RunO
   const keyOf = key === undefined ? undefined : keyFor(program, key);
   const jsonOf = encode ? undefined : jsonFor(program);
   const needsObject = !jsonOf || typeof to !== 'string';
-  const output = new ObjectRows();
-  const write = (row: OutputRow): void => {
+  const messageOf = (row: OutputRow): Row => {
     const object = needsObject ? toHost(row.map(decoded)) : undefined;
-    output.add({
+    return {
       topic: typeof to === 'string' ? to : route(to, object),
       key: keyOf?.(row),
       value: jsonOf ? jsonOf(row) : object,
-    } satisfies Row);
+    };
   };
-  return { output, passing: jsonOf ? 'bytes' : 'values', write };
+  return resultOf(messageOf, jsonOf ? 'bytes' : 'values');
 }
 
 function jsonFor({ shape, settings }: Program): (row: OutputRow) => Buffer {

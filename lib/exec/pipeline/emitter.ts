@@ -11,11 +11,15 @@ import type { Passing } from './bindings.js';
 import { Copying, type Sources } from './copying.js';
 import { EntryWriter } from './entry-writer.js';
 
+export type ObjectOf = (row: OutputRow) => unknown;
+
 /** Where the rows of the result are written. */
 export interface ResultTarget {
   readonly output: Page | ObjectRows;
   readonly passing: Passing;
   readonly template?: RowTemplate | undefined;
+  /** Present where the output is objects: what `write` adds to it. */
+  readonly objectOf?: ObjectOf;
   write(row: OutputRow): void;
 }
 
@@ -25,7 +29,7 @@ const MOST_COPIED = 32 * 1024;
 /** The end of a pipeline. It has the copier make each row that it can, and the plain writer the others. */
 export class Emitter {
   private readonly registers: Value[];
-  private readonly gather: (registers: readonly Value[]) => OutputRow;
+  readonly gather: (registers: readonly Value[]) => OutputRow;
   private cutoffKey: Cutoff['key'] = undefined;
 
   private constructor(

@@ -14,8 +14,7 @@ import type { Item } from '../../tree/plan.js';
 import { isChecked } from '../../tree/plan.js';
 import type { Settings, Value } from '../../values/value.js';
 import { type Action, Bindings } from './bindings.js';
-import type { ResultTarget } from './emitter.js';
-import { Emitter } from './emitter.js';
+import { Emitter, type ObjectOf, type ResultTarget } from './emitter.js';
 import { Generating, type Loop } from './generating.js';
 import { Probing } from './probing.js';
 import type { RowTimer, TimeBudget } from './timing.js';
@@ -48,6 +47,8 @@ const BATCH_RECORDS = 16_384;
 /** A record counts whole or not at all, unless its rows fill this many batches. */
 const BATCHES_A_RECORD = 128;
 
+export const NO_ROW = Symbol('no row');
+
 interface Level {
   readonly loop: Loop;
   readonly passes: Action;
@@ -56,6 +57,11 @@ interface Level {
 /** One pipeline, compiled for one cursor. Its steps are fused: a record goes through them all before the next is read. */
 export class Runner {
   readonly batch: Batch;
+  /**
+   * Present where a record gives one object of the result, or `NO_ROW`. It runs the cursor's current record
+   * with no batch, which would cost more than a simple query does. Its errors are for `refuse`.
+   */
+  readonly objectOfRecord: (() => unknown) | undefined;
   private readonly registers: Value[];
   private readonly passes: Action;
   private readonly levels: Level[] = [];
@@ -118,6 +124,10 @@ export class Runner {
     this.fullAt = this.batch.output instanceof Page ? BATCH_BYTES : BATCH_OBJECTS;
     // A result's writer takes back a row that fails, and keeps what else it has written, such as a header.
     this.rollsBack = sink.kind !== 'result' || loops.length > 0;
+    const objectOf =
+      sink.kind === 'result' && loops.length === 0 && !this.timer ? result.objectOf : undefined;
+    this.objectOfRecord =
+      objectOf && oneObject(this.registers, this.passes, this.emitter.gather, objectOf, backend);
   }
 
   /** Adds to the batch until it has grown by a batch's worth, and then gives false, or until the rows run out for now. */
@@ -135,22 +145,6 @@ export class Runner {
         this.emitter.flush();
       }
     }
-  }
-
-  /** As `fill`, and quicker, for a source that has just one record, and no scanner. */
-  fillWithOne(): boolean {
-    if (this.levels.length > 0 || this.timer) return this.fill();
-    const { batch } = this;
-    this.lengthBefore = batch.output.length;
-    this.rowsBefore = batch.rows;
-    batch.records++;
-    try {
-      this.rows.next();
-      if (this.passes(this.registers)) batch.rows += this.emitter.emit(0);
-    } catch (error) {
-      this.refuse(error);
-    }
-    return true;
   }
 
   /** Empties the batch, and drops the rest of a record that it ended in. */
@@ -208,7 +202,7 @@ export class Runner {
   }
 
   /** Takes back the current record's rows, and notes its fault. */
-  private refuse(error: unknown): void {
+  refuse(error: unknown): void {
     if (!isRowError(error)) throw error;
     const { code, reason, details } = error;
     const { batch } = this;
@@ -278,4 +272,23 @@ function fused(stretch: Stretch, backend: Backend): Action {
     ((registers) =>
       steps.every(({ test, action }) => (test ? test(registers) === true : action?.(registers))))
   );
+}
+
+function oneObject(
+  registers: readonly Value[],
+  passes: Action,
+  gather: Emitter['gather'],
+  objectOf: ObjectOf,
+  backend: Backend,
+): () => unknown {
+  const generated =
+    backend === 'generated' &&
+    compileFunction<() => unknown>('() => (c1(c0) ? c3(c2(c0)) : c4)', [
+      registers,
+      passes,
+      gather,
+      objectOf,
+      NO_ROW,
+    ]);
+  return generated || (() => (passes(registers) ? objectOf(gather(registers)) : NO_ROW));
 }
