@@ -37,11 +37,18 @@ export function watchedSqlx(...args) {
   return shellWords([NODE, '--require', program('peak-memory.cjs'), LAUNCHER, ...args]);
 }
 
-export function medianOf(command, runs) {
-  const results = Array.from({ length: runs }, () => measure(command));
-  return Object.fromEntries(
-    Object.keys(results[0]).map((key) => [key, median(results.map((result) => result[key]))]),
+/** For each command, the median of each thing that is measured. The commands take turns. */
+export function mediansOf(commands, runs) {
+  const turns = Array.from({ length: runs }, () => commands.map(measure));
+  return commands.map((_, index) =>
+    Object.fromEntries(
+      Object.keys(turns[0][index]).map((key) => [key, median(turns.map((turn) => turn[index][key]))]),
+    ),
   );
+}
+
+export function medianOf(command, runs) {
+  return mediansOf([command], runs)[0];
 }
 
 /** Runs each contender once, and gives its seconds, or undefined for one that cannot do the job. Their outputs must agree. */

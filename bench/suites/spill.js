@@ -1,5 +1,5 @@
 import { workloadFile } from '../data.js';
-import { medianOf, watchedSqlx } from '../measure.js';
+import { mediansOf, watchedSqlx } from '../measure.js';
 import { megabytes, seconds, times, verdict } from '../table.js';
 import { SQLX } from '../tools.js';
 import { workloadNamed } from './speed.js';
@@ -13,10 +13,11 @@ export function spill({ scale, runs }) {
     head: ['Workload', 'In memory', 'Peak', 'Spilling', 'Peak', 'Time against it', 'Bar'],
     rows: ['sort', 'many-groups', 'big-join'].map((name) => {
       const workload = workloadNamed(name, scale);
-      const [whole, spilled] = [[], ['--max-memory', LIMIT]].map((flags) => {
+      const commands = [[], ['--max-memory', LIMIT]].map((flags) => {
         const [, , ...args] = SQLX.command({ ...workload, flags }, workloadFile(workload.file, scale));
-        return medianOf(watchedSqlx(...args), runs);
+        return watchedSqlx(...args);
       });
+      const [whole, spilled] = mediansOf(commands, runs);
       const slower = spilled.seconds / whole.seconds;
       const met = slower <= MOST_SLOWER && spilled.megabytes < MOST_MB;
       const costs = [whole, spilled].flatMap((cost) => [seconds(cost.seconds), megabytes(cost.megabytes)]);
