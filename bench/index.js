@@ -45,7 +45,7 @@ Suites: ${Object.keys(SUITES).join(' ')} (default: all)
 
   --runs N      Timed runs, of which the median is shown (default: 5)
   --peers LIST  Some of ${Object.keys(PEERS)}, or none (default: all that are installed)
-  --scale X     A factor on the size of each input (default: 1, which writes about 2.3 GB to bench/data/)
+  --scale X     A factor on the size of each input (default: 1, which writes about 3.5 GB to bench/data/)
   --write       Put the tables in docs/performance.md, and the chart beside it`;
 
 const OPTIONS = {

@@ -129,13 +129,9 @@ export class Scheduler {
   /** A worker is started for each `bytesForThreads` of input. */
   private async addWorkers(): Promise<void> {
     const { threads, tuning } = this.pass.run.options;
-    if (this.workers >= Math.min(threads - 1, Math.floor(this.bytes / tuning.bytesForThreads))) return;
-    for (
-      ;
-      this.workers < Math.min(threads - 1, Math.floor(this.bytes / tuning.bytesForThreads));
-      this.workers++
-    )
-      this.pool.addWorker();
+    const wanted = Math.min(threads - 1, Math.floor(this.bytes / tuning.bytesForThreads));
+    if (this.workers >= wanted) return;
+    for (; this.workers < wanted; this.workers++) this.pool.addWorker();
     while (tuning.awaitThreads && this.pool.isStarting) await this.pool.change();
   }
 
