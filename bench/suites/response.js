@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { measure, median, shellWords } from '../measure.js';
+import { median, mediansOf, shellWords } from '../measure.js';
 import { count, milliseconds, verdict } from '../table.js';
 import { LAUNCHER, NODE } from '../tools.js';
 import { WORKLOADS } from '../workloads.js';
@@ -14,8 +14,7 @@ const recordNamed = (name) => JSON.stringify({ name, price: 3 });
 export function startup({ runs }) {
   const fed = (...args) => `${shellWords(['echo', recordNamed('pear')])} | ${shellWords([NODE, ...args])}`;
   const commands = [fed(LAUNCHER, sql), shellWords([NODE, '-e', '0'])];
-  const turns = Array.from({ length: runs * 5 }, () => commands.map((command) => measure(command).seconds));
-  const [ours, bare] = commands.map((_, index) => median(turns.map((turn) => turn[index])));
+  const [ours, bare] = mediansOf(commands, runs * 5).map(({ seconds }) => seconds);
   return {
     caption: 'A one-line input, from start to exit.',
     head: ['sqlx', '`node -e 0`', 'Difference', 'Bar'],
